@@ -1,0 +1,64 @@
+import { mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { execa } from "execa";
+import { engineAnswers } from "./docker.ts";
+
+const START_DEADLINE_MS = 60_000;
+
+export interface PrivateEngine {
+  /** For `DOCKER_HOST`. */
+  host: string;
+  /** The daemon's process, whose network namespace `nsenter` can join. */
+  pid: number;
+  /** Ends the daemon and its containers, and deletes everything that it stored. */
+  stop: () => Promise<void>;
+}
+
+/** Runs `dockerd` in a network namespace of its own: it leaves the machine's network alone, and its containers have no way out. */
+export async function startPrivateEngine(): Promise<PrivateEngine> {
+  // Not the system's temporary folder, which may be too deep for a socket's path.
+  const folder = await mkdtemp("/tmp/deckhand-engine-");
+  const host = `unix://${folder}/docker.sock`;
+  const logFile = join(folder, "dockerd.log");
+  // Its own containerd namespaces keep it apart from any containerd that the machine runs.
+  const namespace = folder.slice("/tmp/".length);
+  const config = {
+    hosts: [host],
+    "data-root": join(folder, "data"),
+    "exec-root": join(folder, "run"),
+    pidfile: join(folder, "dockerd.pid"),
+    "containerd-namespace": namespace,
+    "containerd-plugins-namespace": `${namespace}-plugins`,
+    "shutdown-timeout": 1,
+  };
+  await writeFile(join(folder, "daemon.json"), JSON.stringify(config));
+  // The mount namespace takes the daemon's mounts away with it, and the parent-death signal
+  // ends it even when we are killed.
+  const launch =
+    'ip link set lo up && exec setpriv --pdeathsig TERM dockerd --config-file "$0/daemon.json" >"$0/dockerd.log" 2>&1';
+  const daemon = execa("unshare", ["--net", "--mount", "sh", "-c", launch, folder], {
+    env: { PATH: `${process.env.PATH}:/usr/sbin:/sbin` },
+    detached: true,
+    reject: false,
+    forceKillAfterDelay: 30_000,
+  });
+  let exited = false;
+  const exit = daemon.finally(() => (exited = true));
+
+  const stop = async (): Promise<void> => {
+    daemon.kill("SIGTERM");
+    await exit;
+    await rm(folder, { recursive: true, force: true, maxRetries: 5 });
+  };
+
+  const deadline = Date.now() + START_DEADLINE_MS;
+  while (!exited && daemon.pid !== undefined && Date.now() < deadline) {
+    if (await engineAnswers(host)) return { host, pid: daemon.pid, stop };
+    await sleep(200);
+  }
+  const log = await readFile(logFile, "utf8").catch(() => "");
+  await stop();
+  const lastLine = (log || (await exit).stderr).trim().split("\n").at(-1);
+  throw new Error(`A private Docker engine did not start: ${lastLine}`);
+}

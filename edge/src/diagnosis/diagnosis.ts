@@ -1,0 +1,58 @@
+import type { ContainerLogs, ContainerState, ContainerStats } from "@deckhand/shared/container";
+import type { Outcome } from "@deckhand/shared/outcome";
+import * as z from "zod";
+
+export const INCIDENT_TYPES = [
+  "app_crash",
+  "oom",
+  "restart_loop",
+  "dependency_failure",
+  "config_error",
+  "memory_pressure",
+  "cpu_throttling",
+  "network_error",
+  "disk_pressure",
+  "unknown",
+] as const;
+export type IncidentType = (typeof INCIDENT_TYPES)[number];
+
+export const RESTART_ADVICE = ["likely", "unlikely", "unknown"] as const;
+export type RestartAdvice = (typeof RESTART_ADVICE)[number];
+
+export const MAX_QUOTES = 5;
+
+export const quote = z.object({
+  source: z.enum(["logs", "loki", "state", "health", "stats", "alert"]),
+  /** From `logs` or `loki`, one line exactly as the container printed it, redacted. */
+  text: z.string(),
+});
+export type Quote = z.infer<typeof quote>;
+
+/** Everything known about one container at one moment. */
+export interface Evidence {
+  container: string;
+  alerts: { name: string; summary: string }[];
+  state: Outcome<ContainerState>;
+  logs: Outcome<ContainerLogs>;
+  /** Null when not asked for: it is slow, and says nothing about a stopped container. */
+  stats: Outcome<ContainerStats> | null;
+  /** Null unless Docker had no logs to give and the host knows a Loki. */
+  loki: Outcome<ContainerLogs> | null;
+}
+
+/** What the evidence means. */
+export interface Finding {
+  type: IncidentType;
+  /** Names the kind of fault. The same fault keeps its signature as a crash turns into a loop. */
+  signature: string;
+  /** One sentence. */
+  cause: string;
+  /** The most telling first, and at most `MAX_QUOTES`. */
+  evidence: Quote[];
+  restartHelps: RestartAdvice;
+  fix: string;
+  confidence: "high" | "medium" | "low";
+}
+
+/** The signature of a container with which nothing is wrong. */
+export const NOTHING_WRONG = "nothing-wrong";

@@ -1,0 +1,9 @@
+packages:
+  - edge
+  - host-agent
+  - shared
+  - test
+
+allowBuilds:
+  esbuild: true
+  workerd: true

@@ -1,0 +1,44 @@
+// Bundles the Worker, the `deckhand` binary and the agent into dist/. Name some of them to build only those.
+import { mkdir, rename, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { type BuildOptions, build } from "esbuild";
+
+const root = join(import.meta.dirname, "..");
+
+const program: BuildOptions = {
+  platform: "node",
+  target: "node22",
+  // Some dependencies are CommonJS, and need `require` in an ES module.
+  banner: {
+    js: '#!/usr/bin/env node\nimport { createRequire as __createRequire } from "node:module";\nconst require = __createRequire(import.meta.url);',
+  },
+};
+
+const bundles: Record<string, BuildOptions> = {
+  worker: {
+    entryPoints: ["edge/src/worker.ts"],
+    conditions: ["workerd", "worker", "browser"],
+    external: ["cloudflare:*", "node:*"],
+    loader: { ".css": "text", ".md": "text", ".browser.js": "text" },
+  },
+  deckhand: {
+    ...program,
+    entryPoints: ["edge/cli/main.ts"],
+    external: ["miniflare"],
+    loader: { ".toml": "text" },
+  },
+  "deckhand-agent": { ...program, entryPoints: ["host-agent/src/main.ts"] },
+};
+
+const wanted = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(bundles);
+await mkdir(join(root, "dist"), { recursive: true });
+await Promise.all(wanted.map(bundle));
+
+async function bundle(name: string): Promise<void> {
+  const options = { ...bundles[name], absWorkingDir: root, bundle: true, format: "esm" } as const;
+  const { outputFiles } = await build({ ...options, write: false });
+  // Renamed into place, since another copy of Deckhand may be starting from these files.
+  const path = join(root, "dist", `${name}.js`);
+  await writeFile(`${path}.${process.pid}`, outputFiles.map((file) => file.text).join(""), { mode: 0o755 });
+  await rename(`${path}.${process.pid}`, path);
+}

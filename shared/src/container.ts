@@ -1,0 +1,93 @@
+import * as z from "zod";
+import { containerId } from "./actions.ts";
+
+/** ISO 8601 by the Docker daemon's clock, or null for "never". */
+const timestamp = z.string().nullable();
+
+export const containerHealth = z.object({
+  /** `starting`, `healthy` or `unhealthy`. A stopped container reads `unhealthy`. */
+  status: z.string(),
+  failingStreak: z.number(),
+  lastOutput: z.string().nullable(),
+  lastExitCode: z.number().nullable(),
+  /** The check's own timings, with Docker's defaults filled in. */
+  intervalMs: z.number(),
+  timeoutMs: z.number(),
+  startPeriodMs: z.number(),
+  retries: z.number(),
+});
+export type ContainerHealth = z.infer<typeof containerHealth>;
+
+export const containerState = z.object({
+  id: containerId,
+  name: z.string(),
+  image: z.string(),
+  /** Docker's word: `created`, `running`, `paused`, `restarting`, `removing`, `exited` or `dead`. */
+  status: z.string(),
+  exitCode: z.number(),
+  oomKilled: z.boolean(),
+  restartCount: z.number(),
+  /** `no`, `always`, `unless-stopped`, `on-failure` or `on-failure:N`. */
+  restartPolicy: z.string(),
+  startError: z.string().nullable(),
+  health: containerHealth.nullable(),
+  /** Null is unlimited. */
+  limits: z.object({
+    memoryBytes: z.number().nullable(),
+    cpuCores: z.number().nullable(),
+    pids: z.number().nullable(),
+  }),
+  /** `type` is `bind`, `volume` or `tmpfs`. The path on the host stays there. */
+  mounts: z.array(z.object({ type: z.string(), destination: z.string(), readOnly: z.boolean() })),
+  readOnlyRoot: z.boolean(),
+  stopTimeoutSeconds: z.number(),
+  createdAt: timestamp,
+  startedAt: timestamp,
+  finishedAt: timestamp,
+  /** How long the current run has lasted, by the host's clock; null unless it is running. */
+  uptimeMs: z.number().nullable(),
+  /** Why the host's policy would refuse a restart now, so that a page can say so beforehand. */
+  restartRefusal: z.string().nullable(),
+});
+export type ContainerState = z.infer<typeof containerState>;
+
+export const logLine = z.object({ at: timestamp, text: z.string() });
+export type LogLine = z.infer<typeof logLine>;
+
+export const containerLogs = z.object({
+  /** Oldest first, both streams merged, redacted. */
+  lines: z.array(logLine),
+  /** Whether the byte cap dropped or shortened any of the lines asked for. */
+  truncated: z.boolean(),
+});
+export type ContainerLogs = z.infer<typeof containerLogs>;
+
+/** Null where Docker cannot tell: it prints zeros for a stopped container or without accounting. */
+export const containerStats = z.object({
+  /** 100 is one full core. */
+  cpuPercent: z.number().nullable(),
+  memoryBytes: z.number().nullable(),
+  /** The machine's memory when the container has no limit. */
+  memoryLimitBytes: z.number().nullable(),
+  memoryPercent: z.number().nullable(),
+  pids: z.number().nullable(),
+});
+export type ContainerStats = z.infer<typeof containerStats>;
+
+export const containerSummary = z.object({
+  name: z.string(),
+  /** The first 12 digits. */
+  id: z.string(),
+  /** As `status` in a container's state. */
+  state: z.string(),
+  /** For people: `Exited (1) 2 minutes ago`. */
+  status: z.string(),
+  image: z.string(),
+  compose: z.object({ project: z.string(), service: z.string(), oneOff: z.boolean() }).nullable(),
+});
+export type ContainerSummary = z.infer<typeof containerSummary>;
+
+/** Running and, where it has a check, healthy. One such sample proves no recovery. */
+export function isWell(state: ContainerState): boolean {
+  return state.status === "running" && (state.health === null || state.health.status === "healthy");
+}

@@ -1,0 +1,91 @@
+import * as z from "zod";
+import { containerId, containerName } from "./actions.ts";
+import { type Outcome, fail, failure, succeed } from "./outcome.ts";
+import { toolCall } from "./tools.ts";
+
+/** Raised only for a change that an older peer cannot ignore. New fields and frames do not raise it. */
+export const PROTOCOL_VERSION = 1;
+
+/** The agent dials this with its own token as `Authorization: Bearer`. */
+export const AGENT_PATH = "/api/agent";
+export const MAX_FRAME_BYTES = 1024 * 1024;
+
+/** Bare texts, not JSON, so that the runtime answers without waking the edge. */
+export const PING = "ping";
+export const PONG = "pong";
+export const HEARTBEAT_MS = 10_000;
+/** Either side gives a connection up after this long without a sign of life. */
+export const SILENCE_LIMIT_MS = 35_000;
+
+export const CONTROL_DEADLINE_MS = 10_000;
+/** What a restart may take beyond the container's stop grace period. */
+export const RESTART_MARGIN_MS = 30_000;
+
+export const CLOSE_CODES = { unsupportedProtocol: 4001, replaced: 4002, silent: 4003 } as const;
+
+const frameId = z.string().regex(/^[\w-]{1,64}$/);
+
+export const dockerStatus = z.object({ ok: z.boolean(), reason: z.string().nullable() });
+export type DockerStatus = z.infer<typeof dockerStatus>;
+
+/** A change on a host. It runs at most once for its frame's id, and succeeds with null. */
+export const command = z.discriminatedUnion("action", [
+  z.object({
+    action: z.literal("restart"),
+    container: containerName,
+    /** The container that was approved. Another one under the same name is refused. */
+    containerId,
+    /** Answer `recovered` and do nothing if it is well and has been up this long, in a run other than `troubledRun`. */
+    unlessUp: z.object({ forMs: z.number(), troubledRun: z.string().nullable() }).optional(),
+  }),
+]);
+export type Command = z.infer<typeof command>;
+
+/** Says that a frame could not be used. Never answered, so two peers cannot loop. */
+const errorFrame = z.object({ type: z.literal("error"), message: z.string(), id: frameId.optional() });
+
+export const agentFrame = z.discriminatedUnion("type", [
+  z.object({
+    type: z.literal("hello"),
+    protocol: z.int(),
+    version: z.string().max(64),
+    /** What alerts may call this machine: its hostname and its addresses. */
+    aliases: z.array(z.string().max(255)).max(32),
+    /** Optional abilities, such as `loki`. */
+    features: z.array(z.string().max(64)).max(32),
+    docker: dockerStatus,
+  }),
+  z.object({ type: z.literal("status"), docker: dockerStatus }),
+  z.object({
+    type: z.literal("result"),
+    id: frameId,
+    outcome: z.union([z.object({ ok: z.literal(true), value: z.unknown() }), failure]),
+  }),
+  errorFrame,
+]);
+export type AgentFrame = z.infer<typeof agentFrame>;
+
+export const edgeFrame = z.discriminatedUnion("type", [
+  /** `now` is the edge's clock, in epoch milliseconds, which every deadline uses. */
+  z.object({ type: z.literal("welcome"), protocol: z.int(), host: z.string(), now: z.number() }),
+  z.object({ type: z.literal("request"), id: frameId, call: toolCall }),
+  /** `deadline` is the last moment at which it may start. */
+  z.object({ type: z.literal("command"), id: frameId, deadline: z.number(), command }),
+  errorFrame,
+]);
+export type EdgeFrame = z.infer<typeof edgeFrame>;
+
+/** Reads one frame. A failure keeps the frame's id, where it has one, so that its sender need not wait. */
+export function parseFrame<Frame>(schema: z.ZodType<Frame>, text: string): Outcome<Frame> & { id?: string } {
+  let json: unknown;
+  try {
+    json = JSON.parse(text);
+  } catch {
+    return fail("failed", "the frame is not JSON");
+  }
+  const frame = schema.safeParse(json);
+  if (frame.success) return succeed(frame.data);
+  const [issue] = frame.error.issues;
+  const problem = fail("failed", `unknown or malformed frame (${issue?.path.join(".")}: ${issue?.message})`);
+  return { ...problem, id: z.object({ id: frameId }).safeParse(json).data?.id };
+}

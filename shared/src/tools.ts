@@ -1,0 +1,40 @@
+import * as z from "zod";
+import { containerName } from "./actions.ts";
+import { containerLogs, containerState, containerStats, containerSummary } from "./container.ts";
+
+export const DEFAULT_LOG_LINES = 50;
+export const MAX_LOG_LINES = 200;
+export const MAX_LOG_BYTES = 64 * 1024;
+
+/** Asking for too many lines gives the most allowed. */
+const lineCount = z
+  .int()
+  .positive()
+  .transform((lines) => Math.min(lines, MAX_LOG_LINES))
+  .optional();
+
+/** A read. `container` is an exact name, or an id prefix of 12 digits or more. */
+export const toolCall = z.discriminatedUnion("tool", [
+  z.object({ tool: z.literal("docker_inspect"), container: containerName }),
+  z.object({ tool: z.literal("docker_logs"), container: containerName, lines: lineCount }),
+  z.object({ tool: z.literal("docker_stats"), container: containerName }),
+  z.object({ tool: z.literal("docker_ps") }),
+  z.object({
+    tool: z.literal("loki_logs"),
+    container: containerName,
+    /** When the alert began, in epoch milliseconds. */
+    around: z.int().nonnegative(),
+    lines: lineCount,
+  }),
+]);
+export type ToolCall = z.infer<typeof toolCall>;
+export type ToolName = ToolCall["tool"];
+
+export const toolResults = {
+  docker_inspect: containerState,
+  docker_logs: containerLogs,
+  docker_stats: containerStats,
+  docker_ps: z.array(containerSummary),
+  loki_logs: containerLogs,
+} satisfies Record<ToolName, z.ZodType>;
+export type ToolResult<Name extends ToolName> = z.infer<(typeof toolResults)[Name]>;

@@ -1,0 +1,23 @@
+import { ensureBusyboxImage } from "../../edge/cli/engine/busybox-image.ts";
+import { ensurePrograms } from "../../edge/cli/engine/debian.ts";
+import { docker, engineEnvironment } from "../../edge/cli/engine/docker.ts";
+import { ensureEngine } from "../../edge/cli/engine/ensure-engine.ts";
+
+/** Gives every end-to-end test an engine, an image, a browser and an Alertmanager, or fails the run. */
+export default async function setup() {
+  await ensurePrograms({
+    ...(process.env.CHROMIUM ? {} : { chromium: "chromium" }),
+    ...(process.env.ALERTMANAGER ? {} : { "prometheus-alertmanager": "prometheus-alertmanager" }),
+  });
+  const engine = await ensureEngine();
+  const run = `t${Date.now().toString(36)}`;
+  Object.assign(process.env, engineEnvironment(engine.host), {
+    TEST_RUN: run,
+    TEST_IMAGE: await ensureBusyboxImage(engine.host),
+  });
+  return async () => {
+    const ours = await docker(engine.host, ["ps", "-aq", "--filter", `label=deckhand.test=${run}`]);
+    if (ours) await docker(engine.host, ["rm", "-fv", ...ours.split("\n")]);
+    await engine.stop();
+  };
+}
