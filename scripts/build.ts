@@ -1,4 +1,5 @@
-// Bundles the Worker, the `deckhand` binary and the agent into dist/. Name some of them to build only those.
+// Bundles the Worker, the `deckhand` binary, its runtime process and the agent into dist/.
+// Name some of them to build only those.
 import { mkdir, rename, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { type BuildOptions, build } from "esbuild";
@@ -21,9 +22,10 @@ const bundles: Record<string, BuildOptions> = {
     external: ["cloudflare:*", "node:*"],
     loader: { ".css": "text", ".md": "text", ".browser.js": "text" },
   },
-  deckhand: {
+  deckhand: { ...program, entryPoints: ["edge/cli/main.ts"] },
+  "local-runtime": {
     ...program,
-    entryPoints: ["edge/cli/main.ts"],
+    entryPoints: ["edge/cli/local/runtime-main.ts"],
     external: ["miniflare"],
     loader: { ".toml": "text" },
   },

@@ -1,6 +1,5 @@
 import { randomBytes } from "node:crypto";
 import { execa } from "execa";
-import { onTestFinished } from "vitest";
 
 export async function docker(...args: string[]) {
   return (await execa("docker", args, { timeout: 90_000 })).stdout;
@@ -14,7 +13,7 @@ export function uniqueName(stem: string) {
 /** Stays up, and ends at once when it is asked to stop. */
 export const STAY_UP = "trap 'exit 0' TERM; while :; do sleep 3600 & wait; done";
 
-/** Runs a shell script in a busybox container that is removed when the test ends. */
+/** Runs a shell script in a busybox container that is removed, by its label, when the whole run ends. */
 export async function runContainer(
   stem: string,
   script: string,
@@ -37,7 +36,6 @@ export async function runContainer(
     "-c",
     script,
   );
-  onTestFinished(async () => void (await execa("docker", ["rm", "-fv", id], { reject: false })));
   return { name, id };
 }
 

@@ -1,3 +1,6 @@
+import { mkdtemp, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { ensureBusyboxImage } from "../../edge/cli/engine/busybox-image.ts";
 import { ensurePrograms } from "../../edge/cli/engine/debian.ts";
 import { docker, engineEnvironment } from "../../edge/cli/engine/docker.ts";
@@ -11,13 +14,16 @@ export default async function setup() {
   });
   const engine = await ensureEngine();
   const run = `t${Date.now().toString(36)}`;
+  const folder = await mkdtemp(join(tmpdir(), "deckhand-test-"));
   Object.assign(process.env, engineEnvironment(engine.host), {
     TEST_RUN: run,
+    TEST_FOLDER: folder,
     TEST_IMAGE: await ensureBusyboxImage(engine.host),
   });
   return async () => {
     const ours = await docker(engine.host, ["ps", "-aq", "--filter", `label=deckhand.test=${run}`]);
     if (ours) await docker(engine.host, ["rm", "-fv", ...ours.split("\n")]);
     await engine.stop();
+    await rm(folder, { recursive: true, force: true });
   };
 }

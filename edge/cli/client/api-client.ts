@@ -1,0 +1,66 @@
+import * as z from "zod";
+
+const DEADLINE_MS = 30_000;
+
+const refusal = z.object({ error: z.object({ message: z.string() }) });
+
+type Method = "GET" | "POST" | "PUT" | "DELETE";
+
+/** Calls Deckhand's API. Every failure is thrown as one line that a person can act on. */
+export class ApiClient {
+  readonly url: string;
+  readonly #token: string;
+  readonly #signal: AbortSignal[];
+
+  constructor(url: string, token: string, signal?: AbortSignal) {
+    this.url = url;
+    this.#token = token;
+    this.#signal = signal ? [signal] : [];
+  }
+
+  async call<Answer>(
+    method: Method,
+    path: string,
+    answer: z.ZodType<Answer>,
+    body?: object,
+  ): Promise<Answer> {
+    const { status, text } = await this.#exchange(method, path, body);
+    const json = parseJson(text);
+    if (status >= 300) {
+      const reason = refusal.safeParse(json).data?.error.message;
+      throw new Error(reason ?? `${this.url} answered ${method} ${path} with HTTP ${status}.`);
+    }
+    const parsed = answer.safeParse(json);
+    if (!parsed.success) throw new Error(`${this.url} did not answer ${method} ${path} as Deckhand does.`);
+    return parsed.data;
+  }
+
+  async #exchange(method: Method, path: string, body?: object): Promise<{ status: number; text: string }> {
+    try {
+      const response = await fetch(new URL(path, this.url), {
+        method,
+        headers: { authorization: `Bearer ${this.#token}`, "content-type": "application/json" },
+        body: body && JSON.stringify(body),
+        redirect: "manual",
+        signal: AbortSignal.any([AbortSignal.timeout(DEADLINE_MS), ...this.#signal]),
+      });
+      return { status: response.status, text: await response.text() };
+    } catch (error) {
+      throw new Error(`Deckhand does not answer at ${this.url} (${networkReason(error)}).`, { cause: error });
+    }
+  }
+}
+
+export function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+function networkReason(error: unknown): string {
+  if (!(error instanceof Error)) return String(error);
+  // fetch says only "fetch failed", and keeps the reason in the cause.
+  return error.cause instanceof Error && error.cause.message ? error.cause.message : error.message;
+}

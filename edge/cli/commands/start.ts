@@ -1,0 +1,55 @@
+import { Command } from "commander";
+import { signinLink } from "../client/signin-link.ts";
+import { prepareDemo, runDemo } from "../demo/demo.ts";
+import { engineEnvironment } from "../engine/docker.ts";
+import { claimDataFolder } from "../local/claim.ts";
+import { Lifetime } from "../local/lifetime.ts";
+import { type LocalDeckhand, startLocalDeckhand } from "../local/local-deckhand.ts";
+import { readStartSettings } from "../local/start-settings.ts";
+import { say } from "../terminal.ts";
+
+export const startCommand = new Command("start")
+  .description("run the edge and an agent for this machine, until Ctrl-C")
+  .option("--demo", "also crash two containers and send their alerts")
+  .addHelpText(
+    "after",
+    `
+Settings, from the environment:
+  DECKHAND_PORT            the port on 127.0.0.1 (default: 8787; 0 picks a free one)
+  DECKHAND_DATA            the folder for all state (default: .deckhand);
+                           an agent.toml there is the agent's policy
+  DECKHAND_PUBLIC_URL      the address that links use, behind a proxy
+  DECKHAND_VERIFY_SECONDS  how long a restarted container must stay well (default: 30)
+  DECKHAND_MODEL           the model to ask, with OPENAI_API_KEY and OPENAI_BASE_URL`,
+  )
+  .action(({ demo }: { demo?: boolean }) =>
+    Lifetime.untilSignal(async (lifetime) => {
+      const settings = readStartSettings();
+      claimDataFolder(settings.data, lifetime);
+      const stage = demo ? await prepareDemo(settings.data, lifetime) : undefined;
+      const deckhand = await startLocalDeckhand(
+        settings,
+        engineEnvironment(stage?.containers.host),
+        lifetime,
+      );
+      await greet(deckhand);
+      if (stage) await runDemo(stage, deckhand, lifetime.signal);
+    }),
+  );
+
+async function greet({ api, data, docker, publicOrigin }: LocalDeckhand): Promise<void> {
+  const dockerState = docker.ok
+    ? "answers"
+    : `does not answer: ${docker.reason}\n            Alerts are still taken, and Deckhand keeps trying.`;
+  say(
+    "",
+    `Deckhand is running at ${api.url}. Ctrl-C stops it.`,
+    "",
+    `  Sign in   ${await signinLink(api)}`,
+    `  Alerts    POST ${publicOrigin}/api/alerts`,
+    `            with the alertToken in ${data.local} as a Bearer token`,
+    `  Docker    ${dockerState}`,
+    `  Log       ${data.log}`,
+    "",
+  );
+}

@@ -1,0 +1,72 @@
+// Runs the Worker under Miniflare. It is a process of its own because Miniflare answers SIGINT and SIGTERM
+// with process.exit, which would cut short the rest of `start`'s stopping.
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { Miniflare } from "miniflare";
+import { parse } from "smol-toml";
+import * as z from "zod";
+import wranglerToml from "../../../wrangler.toml";
+import { messageOf } from "../terminal.ts";
+import type { RuntimeOrder, RuntimeReport } from "./runtime-messages.ts";
+
+const wrangler = z
+  .object({
+    name: z.string(),
+    compatibility_date: z.string(),
+    compatibility_flags: z.array(z.string()),
+    durable_objects: z.object({ bindings: z.array(z.object({ name: z.string(), class_name: z.string() })) }),
+    exports: z.record(
+      z.string(),
+      z.object({ type: z.literal("durable-object"), storage: z.literal("sqlite") }),
+    ),
+  })
+  .parse(parse(wranglerToml));
+
+let miniflare: Miniflare | undefined;
+
+process.once("disconnect", () => void Promise.resolve(miniflare?.dispose()).finally(() => process.exit()));
+process.once("message", (order: RuntimeOrder) => void serve(order).then((report) => process.send?.(report)));
+
+async function serve(order: RuntimeOrder): Promise<RuntimeReport> {
+  try {
+    miniflare = createMiniflare(order);
+    return { url: (await miniflare.ready).origin };
+  } catch (error) {
+    const taken = error instanceof Error && "code" in error && error.code === "ERR_ADDRESS_IN_USE";
+    return {
+      failure: taken
+        ? `Port ${order.port} is in use. Stop what uses it, or set DECKHAND_PORT to another.`
+        : `The edge did not start: ${messageOf(error)}`,
+    };
+  }
+}
+
+function createMiniflare({ port, stateFolder, variables }: RuntimeOrder): Miniflare {
+  const contents = readFileSync(join(import.meta.dirname, "worker.js"), "utf8");
+  const texts = Object.entries(variables).map(([name, value]) => [name, { type: "text", value }] as const);
+  const objects = wrangler.durable_objects.bindings.map(
+    ({ name, class_name }) =>
+      [name, { type: "durable-object", worker: wrangler.name, exportName: class_name }] as const,
+  );
+  return new Miniflare({
+    host: "127.0.0.1",
+    port,
+    cf: false,
+    enableDevRegistry: false,
+    logRequests: false,
+    resourcePersistencePath: stateFolder,
+    handleStructuredLogs: ({ message }) => console.log(message),
+    workers: [
+      {
+        config: {
+          name: wrangler.name,
+          compatibilityDate: wrangler.compatibility_date,
+          compatibilityFlags: wrangler.compatibility_flags,
+          manifest: { mainModule: "worker.js", modules: { "worker.js": { type: "esm", contents } } },
+          env: { ...Object.fromEntries(texts), ...Object.fromEntries(objects) },
+          exports: wrangler.exports,
+        },
+      },
+    ],
+  });
+}

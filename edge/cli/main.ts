@@ -1,0 +1,26 @@
+import { VERSION } from "@deckhand/shared/version";
+import { Command } from "commander";
+import { linkCommand } from "./commands/link.ts";
+import { runbooksCommand } from "./commands/runbooks.ts";
+import { startCommand } from "./commands/start.ts";
+import { messageOf, warn } from "./terminal.ts";
+
+const program = new Command("deckhand")
+  .description("Says why a Docker container failed, proposes one safe action, and checks that it held.")
+  .version(VERSION)
+  .addCommand(startCommand)
+  .addCommand(linkCommand)
+  .addCommand(runbooksCommand)
+  .addHelpText(
+    "after",
+    `
+Other commands talk to the Deckhand that \`start\` runs from DECKHAND_DATA,
+or to the one that DECKHAND_URL and DECKHAND_TOKEN name.`,
+  );
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  warn(`deckhand: ${messageOf(error)}`);
+  process.exitCode = 1;
+}

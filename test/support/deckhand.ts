@@ -1,0 +1,111 @@
+import { mkdir, mkdtemp, readFile, writeFile } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { execa } from "execa";
+import { eventually } from "./eventually.ts";
+
+const BINARY = join(import.meta.dirname, "../../dist/deckhand.js");
+
+export interface DeckhandOptions {
+  env?: Record<string, string | undefined>;
+  agentToml?: string;
+  /** An earlier run's data folder, to start again on its state. */
+  data?: string;
+  /** More arguments for `start`, such as `--demo`. */
+  args?: string[];
+}
+
+export type Deckhand = Awaited<ReturnType<typeof startDeckhand>>;
+
+/** The folder outlives `stop`, so that another start can use it. The global set-up removes it. */
+export function newDataFolder() {
+  return mkdtemp(join(process.env.TEST_FOLDER ?? tmpdir(), "deckhand-data-"));
+}
+
+/** Runs the built binary, with none of the developer's own settings. It never throws: read `exitCode`. */
+export function runCli(args: string[], env: DeckhandOptions["env"] = {}, input = "") {
+  const inherited = Object.entries(process.env).filter(
+    ([name]) => !/^(DECKHAND|OPENAI|ANTHROPIC)_/.test(name),
+  );
+  return execa(process.execPath, [BINARY, ...args], {
+    env: { ...Object.fromEntries(inherited), ...env },
+    extendEnv: false,
+    input,
+    all: true,
+    reject: false,
+    forceKillAfterDelay: 60_000,
+  });
+}
+
+/** Runs `deckhand start` on a free port, and returns once its agent is connected. */
+export async function startDeckhand(options: DeckhandOptions = {}) {
+  const data = options.data ?? (await newDataFolder());
+  await mkdir(data, { recursive: true });
+  if (options.agentToml !== undefined) await writeFile(join(data, "agent.toml"), options.agentToml);
+  const env = { DECKHAND_PORT: "0", DECKHAND_DATA: data, DECKHAND_VERIFY_SECONDS: "3", ...options.env };
+  const start = runCli(["start", ...(options.args ?? [])], env);
+
+  let output = "";
+  await new Promise<void>((resolve, reject) => {
+    start.all.on("data", (chunk) => {
+      output += chunk;
+      if (output.includes("Deckhand is running at")) resolve();
+    });
+    void start.then(({ all }) => reject(new Error(`deckhand start ended early:\n${all}`)));
+  });
+  const { url, operatorToken, alertToken }: Record<"url" | "operatorToken" | "alertToken", string> =
+    JSON.parse(await readFile(join(data, "local.json"), "utf8"));
+
+  async function api(method: string, path: string, body?: unknown, token = operatorToken) {
+    const response = await fetch(url + path, {
+      method,
+      headers: { authorization: `Bearer ${token}`, "content-type": "application/json" },
+      body: body === undefined ? undefined : JSON.stringify(body),
+    });
+    const text = await response.text();
+    const isJson = response.headers.get("content-type")?.includes("json");
+    return { status: response.status, body: (isJson ? JSON.parse(text) : text) as any };
+  }
+
+  /** Sends one firing alert. The same labels are the same episode, until `extra` gives another `startsAt`. */
+  const startsAtOf = new Map<string, string>();
+  function alert(labels: Record<string, string>, extra: Record<string, unknown> = {}) {
+    const key = JSON.stringify(labels);
+    if (!startsAtOf.has(key)) startsAtOf.set(key, new Date().toISOString());
+    const one = { status: "firing", labels, annotations: {}, startsAt: startsAtOf.get(key), ...extra };
+    return api("POST", "/api/alerts", { version: "4", status: one.status, alerts: [one] }, alertToken);
+  }
+
+  /** Waits until the container's newest incident has that status, or passes that test, and returns all of it. */
+  function incidentOf(container: string, wanted?: string | ((incident: any) => unknown)): Promise<any> {
+    return eventually(async () => {
+      const { body: list } = await api("GET", `/api/incidents?container=${encodeURIComponent(container)}`);
+      if (!list.incidents?.length)
+        throw new Error(`${container} has no incident: ${JSON.stringify(list)}\n${output}`);
+      const { body: incident } = await api("GET", `/api/incidents/${list.incidents[0].id}`);
+      const fits = typeof wanted === "function" ? wanted(incident) : !wanted || incident.status === wanted;
+      if (fits) return incident;
+      throw new Error(
+        `${container} never became ${String(wanted)}: ${JSON.stringify(incident, null, 2)}\n${output}`,
+      );
+    });
+  }
+
+  return {
+    url,
+    data,
+    operatorToken,
+    alertToken,
+    pid: start.pid!,
+    api,
+    alert,
+    incidentOf,
+    cli: (...args: string[]) => runCli(args, { DECKHAND_DATA: data }),
+    /** All that `start` has printed. The JSON logs are in `deckhand.log` in the data folder. */
+    output: () => output,
+    async stop(signal: NodeJS.Signals = "SIGTERM") {
+      start.kill(signal);
+      return { exitCode: (await start).exitCode };
+    },
+  };
+}
