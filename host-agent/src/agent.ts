@@ -1,0 +1,64 @@
+import { join } from "node:path";
+import { PROTOCOL_VERSION } from "@deckhand/shared/protocol";
+import { VERSION } from "@deckhand/shared/version";
+import type { EdgeAddress } from "./config/edge-address.ts";
+import type { Config } from "./config/schema.ts";
+import { Availability } from "./docker/availability.ts";
+import { Inspector } from "./docker/inspector.ts";
+import { DockerProcesses, type RunDocker } from "./docker/processes.ts";
+import { machineAliases } from "./link/aliases.ts";
+import { Dispatcher } from "./link/dispatcher.ts";
+import { Link } from "./link/link.ts";
+import { Journal } from "./restart/journal.ts";
+import { Restarter } from "./restart/restarter.ts";
+import { Tools } from "./tools/tools.ts";
+
+/** Wires the agent's parts together. */
+export class Agent {
+  readonly #processes = new DockerProcesses();
+  readonly #availability: Availability;
+  readonly #link: Link;
+
+  constructor(config: Config, edge: EdgeAddress, stateFolder: string) {
+    this.#availability = new Availability(this.#processes.run, (docker) =>
+      this.#link.send({ type: "status", docker }),
+    );
+    const dispatcher = createDispatcher(config, stateFolder, this.#availability.run, () =>
+      this.#link.edgeNow(),
+    );
+    this.#link = new Link(edge, {
+      hello: () => ({
+        type: "hello",
+        protocol: PROTOCOL_VERSION,
+        version: VERSION,
+        aliases: machineAliases(),
+        features: config.loki.url ? ["loki"] : [],
+        docker: this.#availability.status,
+      }),
+      answer: (frame) => dispatcher.answer(frame),
+    });
+  }
+
+  async start(): Promise<void> {
+    await this.#availability.probe();
+    this.#link.connect();
+  }
+
+  async stop(): Promise<void> {
+    this.#availability.stop();
+    await Promise.all([this.#link.close(), this.#processes.killAll()]);
+  }
+}
+
+/** Everything between a frame and Docker. */
+export function createDispatcher(
+  config: Config,
+  stateFolder: string,
+  docker: RunDocker,
+  edgeNow: () => number,
+): Dispatcher {
+  const inspector = new Inspector(docker);
+  const journal = new Journal(join(stateFolder, "journal.json"));
+  const restarter = new Restarter({ policy: config.restart, docker, inspector, journal, edgeNow });
+  return new Dispatcher(new Tools({ config, docker, inspector, restarter }), restarter);
+}

@@ -1,0 +1,110 @@
+import type { ContainerLogs, ContainerState, ContainerStats } from "@deckhand/shared/container";
+import { type Outcome, fail, succeed } from "@deckhand/shared/outcome";
+import { Redactor } from "@deckhand/shared/redaction";
+import { DEFAULT_LOG_LINES, type ToolCall, type ToolName, type ToolResult } from "@deckhand/shared/tools";
+import type { Config } from "../config/schema.ts";
+import type { Inspector } from "../docker/inspector.ts";
+import { listContainers } from "../docker/list.ts";
+import { readRawLogs } from "../docker/logs.ts";
+import type { RunDocker } from "../docker/processes.ts";
+import { sampleStats } from "../docker/stats.ts";
+import { logsRefusal } from "../policy/refusals.ts";
+import type { Restarter } from "../restart/restarter.ts";
+import { excerpt } from "./excerpt.ts";
+import { type LokiQuery, readRawLokiLogs } from "./loki.ts";
+
+const COULD_BE_ID = /^[0-9a-f]+$/;
+/** Less than Docker needs to remove a container and start another under its name. */
+const TOO_SOON_TO_RECREATE_MS = 200;
+
+interface Parts {
+  config: Config;
+  docker: RunDocker;
+  inspector: Inspector;
+  restarter: Restarter;
+}
+
+/** The reads that the edge may ask for. */
+export class Tools {
+  readonly #parts: Parts;
+
+  constructor(parts: Parts) {
+    this.#parts = parts;
+  }
+
+  call(call: ToolCall): Promise<Outcome<ToolResult<ToolName>>> {
+    switch (call.tool) {
+      case "docker_inspect":
+        return this.#inspect(call.container);
+      case "docker_logs":
+        return this.#logs(call.container, call.lines ?? DEFAULT_LOG_LINES);
+      case "docker_stats":
+        return this.#stats(call.container);
+      case "docker_ps":
+        return listContainers(this.#parts.docker);
+      case "loki_logs":
+        return this.#lokiLogs({
+          container: call.container,
+          around: call.around,
+          count: call.lines ?? DEFAULT_LOG_LINES,
+        });
+    }
+  }
+
+  async #inspect(name: string): Promise<Outcome<ContainerState>> {
+    const container = await this.#parts.inspector.shared(name).outcome;
+    if (!container.ok) return container;
+    return succeed({
+      ...container.value.state,
+      restartRefusal: this.#parts.restarter.refusal(container.value),
+    });
+  }
+
+  async #stats(name: string): Promise<Outcome<ContainerStats>> {
+    const container = await this.#parts.inspector.shared(name).outcome;
+    return container.ok ? sampleStats(this.#parts.docker, container.value) : container;
+  }
+
+  async #logs(name: string, count: number): Promise<Outcome<ContainerLogs>> {
+    const { config, docker, inspector } = this.#parts;
+    const inspection = inspector.shared(name);
+    // What cannot be an id can only be an exact name, so policy is known and the read need not wait.
+    const canStartNow = !COULD_BE_ID.test(name) && logsRefusal(config.logs, name) === null;
+    const byName = canStartNow ? readRawLogs(docker, name, count) : null;
+
+    const container = await inspection.outcome;
+    if (!container.ok) return container;
+    const { state, redactor } = container.value;
+    const refusal = logsRefusal(config.logs, state.name);
+    if (refusal) return fail("refused", refusal);
+    const raw = await (byName ?? readRawLogs(docker, state.id, count));
+    if (!raw.ok) return raw;
+
+    if (byName && performance.now() - inspection.startedAt > TOO_SOON_TO_RECREATE_MS) {
+      // Lines from a successor would be redacted with the wrong container's secrets.
+      const again = await inspector.fresh(name);
+      if (!again.ok) return again;
+      if (again.value.state.id !== state.id)
+        return fail("failed", `${name} was recreated while its logs were read`);
+    }
+    return succeed(excerpt(raw.value, redactor));
+  }
+
+  async #lokiLogs(query: LokiQuery): Promise<Outcome<ContainerLogs>> {
+    const { config, inspector } = this.#parts;
+    const refusal = logsRefusal(config.logs, query.container);
+    if (refusal) return fail("refused", refusal);
+    const inspection = config.loki.url ? inspector.shared(query.container) : null;
+    const raw = await readRawLokiLogs(config.loki, query);
+    if (!raw.ok) return raw;
+
+    // Loki matters most when Docker is down or the container has gone, so a failed inspect stops nothing.
+    const container = await inspection?.outcome;
+    if (!container?.ok)
+      return succeed(excerpt(raw.value, inspector.lastRedactor(query.container) ?? new Redactor()));
+    const refusalByRealName = logsRefusal(config.logs, container.value.state.name);
+    return refusalByRealName
+      ? fail("refused", refusalByRealName)
+      : succeed(excerpt(raw.value, container.value.redactor));
+  }
+}

@@ -1,0 +1,92 @@
+import type { Span } from "./redaction-shapes.ts";
+
+const PASSWORD_KEY = /pass(?:word|wd|phrase)|pwd|(?:require|(?<![a-z])(?<!proxy_|fastcgi_|uwsgi_|--- ))pass/;
+const OTHER_KEY =
+  /secret|(?<!unexpected |illegal |near )token|credentials?|(?:api|app|access|account|secret|private|auth|signing|encryption|master|licen[sc]e|session)[_.-]?key(?:_base)?/;
+const KEY = `(?:(?<password>${PASSWORD_KEY.source})|${OTHER_KEY.source})`;
+
+const ASSIGNMENT = new RegExp(
+  String.raw`${KEY}(?<keyQuote>\\{0,3}["']\]?)?[ \t]{0,16}(?<separator>=>|:=|=(?!= )|:(?!:))(?<gap>[ \t]{0,32})(?<quote>\\{0,3}["'])?`,
+  "gi",
+);
+const FLAG = new RegExp(String.raw`(?<![\w-])--[a-z-]{0,32}?${KEY}(?<gap> )(?<quote>["'])?(?!-)`, "gi");
+
+/** A separator ends a bare value only where another field follows, since a password may hold one. */
+const BARE_VALUE_END = /\s|[)}\],;]{0,4}(?:\\?["'](?!\w)|\s|$)|[&;,][\w.-]{1,32}[=:]/g;
+const GLIMPSE_CHARS = 64;
+
+/** What programs print where a value is missing or already hidden. */
+const PLACEHOLDER =
+  /^(?:null|nil|none|undefined|true|false|yes|no|\*+|<[a-z ]+>?|\[redacted\]?|\$\{\w+\}?|%[sv])$/i;
+const SOURCE_CODE = /^(?:[a-z_]+(?:\.[a-zA-Z_]+)+[([]|process\.env\.|(?:getenv|env|config)\(|ENV[.[])/;
+const VARIABLE_NAME = /^[A-Z]+(?:_[A-Z]+)+[.:]?$/;
+const PATH = /^\.{0,2}(?:\/[a-z_.][a-z\d_.-]*)+\/?:?$/;
+const PLAIN_WORD = /^(?:[A-Za-z][a-z']*|E[A-Z]+|(?:[A-Z][a-z]+)+(?:Error|Exception))[.:!]?$/;
+
+/** After a colon these begin an error's next clause, as in "reading password: permission denied". */
+const DIAGNOSTIC_WORDS = new Set(
+  `a access an and argument authentication bad can cannot can't connection context could denied dial does empty
+  eof error expected expired failed field file flag for has incorrect input invalid is malformed may mismatch
+  missing must not open option or permission read required revoked should stat the this timeout to too unable
+  unauthorized unexpected unknown unset value was wrong`.split(/\s+/),
+);
+
+/** The values in `password=…`, `"token": "…"`, `api_key: …`, `--password …` and the like. */
+export function assignedSecrets(text: string): Span[] {
+  return [...valuesAfter(ASSIGNMENT, text), ...valuesAfter(FLAG, text)];
+}
+
+function valuesAfter(keys: RegExp, text: string): Span[] {
+  const spans: Span[] = [];
+  keys.lastIndex = 0;
+  for (let key = keys.exec(text); key; key = keys.exec(text)) {
+    const start = keys.lastIndex;
+    const quote = key.groups?.quote;
+    // Only a glimpse is judged, and a hidden value is skipped, so no character is scanned twice over.
+    const glimpse = text.slice(start, start + GLIMPSE_CHARS);
+    const value = glimpse.slice(0, valueEnd(glimpse, 0, quote));
+    if (!isSecret(key, value, glimpse.slice(value.length))) continue;
+    keys.lastIndex = valueEnd(text, start, quote);
+    spans.push([start, keys.lastIndex]);
+  }
+  return spans;
+}
+
+function valueEnd(text: string, start: number, quote: string | undefined): number {
+  if (quote === undefined) {
+    BARE_VALUE_END.lastIndex = start;
+    return BARE_VALUE_END.exec(text)?.index ?? text.length;
+  }
+  for (let at = start; at < text.length; at++) {
+    if (text.startsWith(quote, at) || text[at] === "\n") return at;
+    if (text[at] === "\\") at++;
+  }
+  return text.length;
+}
+
+function isSecret(key: RegExpExecArray, value: string, rest: string): boolean {
+  const { password, keyQuote, separator, gap = "", quote } = key.groups ?? {};
+  if (value === "" || PLACEHOLDER.test(value)) return false;
+  if (quote) return Boolean(keyQuote) || separator !== ":" || !VARIABLE_NAME.test(value);
+  if (!/[\p{L}\p{N}]/u.test(value) || SOURCE_CODE.test(value)) return false;
+  if (keyQuote && /^[{[]/.test(value)) return false;
+  if (separator === "=") {
+    const isWorkingDirectory = password === "PWD" && value.startsWith("/");
+    // In `password= host=db` the value is empty.
+    const isNextField = gap.includes(" ") && !/\s=/.test(key[0]) && value.includes("=");
+    return !isWorkingDirectory && !isNextField;
+  }
+  return !readsAsProse(value, rest, password !== undefined) && !isPort(value, gap, password !== undefined);
+}
+
+function readsAsProse(value: string, rest: string, afterPassword: boolean): boolean {
+  if (VARIABLE_NAME.test(value) || PATH.test(value) || value === "[Errno") return true;
+  if (!PLAIN_WORD.test(value)) return false;
+  if (value.endsWith(":") || DIAGNOSTIC_WORDS.has(value.toLowerCase().replace(/[.!]$/, ""))) return true;
+  return !afterPassword && /^ \S/.test(rest);
+}
+
+/** As in `auth-token:8080`, a service's address. */
+function isPort(value: string, gap: string, afterPassword: boolean): boolean {
+  return !afterPassword && gap === "" && /^\d{2,5}(?:[/:]|$)/.test(value);
+}
