@@ -1,0 +1,97 @@
+import type { Database } from "../storage/database.ts";
+import { digest } from "../storage/ids.ts";
+import type { Alert } from "./alert.ts";
+
+export const ALERT_TABLES = `
+  CREATE TABLE alerts (
+    id INTEGER PRIMARY KEY, identity TEXT NOT NULL, starts_at INTEGER, firing INTEGER NOT NULL,
+    incident_id TEXT, repeat_checks INTEGER NOT NULL DEFAULT 0, repeat_checked_at INTEGER NOT NULL DEFAULT 0,
+    alert TEXT NOT NULL
+  );
+  CREATE INDEX alerts_by_identity ON alerts (identity, starts_at);
+  CREATE INDEX alerts_by_incident ON alerts (incident_id);
+  CREATE TABLE alert_tests (sender TEXT PRIMARY KEY, received_at INTEGER NOT NULL) WITHOUT ROWID;`;
+
+/** One spell of an alert's firing. */
+export interface Episode {
+  id: number;
+  firing: 0 | 1;
+  /** Null when we only ever heard that it had ended. */
+  incidentId: string | null;
+  repeatChecks: number;
+  repeatCheckedAt: number;
+}
+
+export interface AlertTest {
+  sender: string;
+  receivedAt: number;
+}
+
+const EPISODE = "id, firing, incident_id AS incidentId, repeat_checks AS repeatChecks, repeat_checked_at AS repeatCheckedAt";
+
+/** What stays the same between an alert's episodes. The labels give it, since not every sender has a fingerprint. */
+export function identify({ labels, addressedHost, problem, summary }: Alert): string {
+  const sorted = Object.entries(labels).toSorted(([one], [other]) => (one < other ? -1 : 1));
+  return digest(JSON.stringify([sorted, addressedHost?.toLowerCase(), problem && problem + summary])).slice(0, 32);
+}
+
+export class AlertStore {
+  readonly #db: Database;
+
+  constructor(db: Database) {
+    this.#db = db;
+  }
+
+  find(identity: string, startsAt: number | null): Episode | undefined {
+    const query = `SELECT ${EPISODE} FROM alerts WHERE identity = ? AND starts_at IS ? ORDER BY id DESC LIMIT 1`;
+    return this.#db.first<Episode>(query, identity, startsAt);
+  }
+
+  get(id: number): (Episode & { alert: Alert }) | undefined {
+    const row = this.#db.first<Episode & { alert: string }>(`SELECT ${EPISODE}, alert FROM alerts WHERE id = ?`, id);
+    return row && { ...row, alert: JSON.parse(row.alert) as Alert };
+  }
+
+  add(identity: string, alert: Alert, incidentId: string | null): void {
+    const values = [identity, alert.startsAt, Number(alert.firing), incidentId, JSON.stringify(alert)];
+    this.#db.run("INSERT INTO alerts (identity, starts_at, firing, incident_id, alert) VALUES (?, ?, ?, ?, ?)", ...values);
+  }
+
+  /** Ends the episodes that began no later than `startsAt`, or all with none given, and returns their incidents. */
+  end(identity: string, startsAt: number | null): string[] {
+    const ended = this.#db.all<{ incident_id: string }>(
+      `UPDATE alerts SET firing = 0 WHERE identity = ?1 AND firing AND coalesce(starts_at <= ?2, true)
+       RETURNING incident_id`,
+      identity,
+      startsAt,
+    );
+    return [...new Set(ended.map((row) => row.incident_id))];
+  }
+
+  planRepeatCheck(id: number, at: number): void {
+    this.#db.run("UPDATE alerts SET repeat_checks = repeat_checks + 1, repeat_checked_at = ? WHERE id = ?", at, id);
+  }
+
+  move(fromIncident: string, toIncident: string): void {
+    this.#db.run("UPDATE alerts SET incident_id = ? WHERE incident_id = ?", toIncident, fromIncident);
+  }
+
+  /** The newest 50, oldest first. */
+  ofIncident(incidentId: string): Alert[] {
+    const query = "SELECT alert, firing FROM alerts WHERE incident_id = ? ORDER BY id DESC LIMIT 50";
+    const rows = this.#db.all<{ alert: string; firing: number }>(query, incidentId).toReversed();
+    return rows.map((row) => ({ ...(JSON.parse(row.alert) as Alert), firing: row.firing === 1 }));
+  }
+
+  anyFiring(incidentId: string): boolean {
+    return this.#db.first("SELECT 1 FROM alerts WHERE incident_id = ? AND firing LIMIT 1", incidentId) !== undefined;
+  }
+
+  noteTest(sender: string): void {
+    this.#db.run("INSERT OR REPLACE INTO alert_tests VALUES (?, ?)", sender, Date.now());
+  }
+
+  tests(): AlertTest[] {
+    return this.#db.all("SELECT sender, received_at AS receivedAt FROM alert_tests ORDER BY received_at DESC");
+  }
+}

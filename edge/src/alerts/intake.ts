@@ -1,0 +1,88 @@
+import type { Host } from "../hosts/host-store.ts";
+import { isOpen, newIncident } from "../incidents/incident.ts";
+import type { Services } from "../objects/services.ts";
+import { type Episode, identify } from "./alert-store.ts";
+import { type Alert, worseSeverity } from "./alert.ts";
+import { claimAlert } from "./claim.ts";
+import { matchHost, readHostHint } from "./host-hint.ts";
+import { targetLabel } from "./target.ts";
+
+const LONGEST_REPEAT_GAP_MS = 10 * 60_000;
+
+/** Stores a delivery, all of it or none. A repeat of an open incident's alert writes nothing. */
+export function takeAlerts(services: Services, delivery: Alert[]): void {
+  const { alerts, db, live } = services;
+  let hosts: Host[] | undefined;
+  db.transaction(() => {
+    for (const alert of delivery) {
+      if (alert.test) {
+        alerts.noteTest(alert.sender);
+        live.changed();
+        continue;
+      }
+      const identity = identify(alert);
+      const known = alerts.find(identity, alert.startsAt);
+      if (!alert.firing) takeEnding(services, alert, identity, known);
+      else if (known?.firing) takeRepeat(services, known);
+      // With a start time, firing after resolved is a late copy. Without one, it is news.
+      else if (!known || alert.startsAt === null) openEpisode(services, alert, (hosts ??= services.hosts.all()));
+    }
+  });
+}
+
+/** Puts a new episode on the open incident of its container, or on a new one. */
+export function openEpisode({ alerts, incidents, jobs }: Services, alert: Alert, hosts: Host[]): void {
+  const identity = identify(alert);
+  const { runtime, target, reason } = claimAlert(alert);
+  const hint = readHostHint(alert);
+  const enrolled = matchHost(hint, hosts);
+  const host = enrolled ?? hint?.name ?? null;
+  const container = target && targetLabel(target);
+  const news = [alert.name, alert.summary].filter(Boolean).join(": ");
+
+  // An alert fires in one episode at a time, so we must have missed the end of any earlier one.
+  for (const id of alerts.end(identity, alert.startsAt)) jobs.schedule("incident", id);
+  const open = runtime === "docker" ? incidents.findOpen(host, container) : undefined;
+  if (open) {
+    incidents.update(open, { severity: worseSeverity(open.severity, alert.severity), lookWanted: true });
+    incidents.note(open.id, "alert", `Another alert. ${news}`);
+    alerts.add(identity, alert, open.id);
+    jobs.schedule("incident", open.id);
+    return;
+  }
+
+  const incident = newIncident({
+    status: runtime === "docker" ? "investigating" : "unclaimed",
+    title: alert.name,
+    severity: alert.severity,
+    host,
+    container,
+    reason: reason && `Deckhand leaves this alert alone, because ${reason}.`,
+    search: { target, hint, enrolled: enrolled !== undefined, choices: [] },
+  });
+  incidents.add(incident);
+  incidents.note(incident.id, "alert", news);
+  alerts.add(identity, alert, incident.id);
+  if (incident.reason) incidents.note(incident.id, "unclaimed", incident.reason);
+  else jobs.schedule("incident", incident.id);
+}
+
+function takeEnding({ alerts, incidents, jobs }: Services, alert: Alert, identity: string, known?: Episode): void {
+  for (const id of alerts.end(identity, alert.startsAt)) {
+    incidents.note(id, "alert_resolved", `${alert.sender} says that ${alert.name} has ended.`);
+    jobs.schedule("incident", id);
+  }
+  // Remembered so that its firing copy, if that comes late, opens nothing.
+  if (!known && alert.startsAt !== null) alerts.add(identity, alert, null);
+}
+
+/** An alert that outlives its incident is checked against Docker, less often each time. */
+function takeRepeat({ alerts, incidents, jobs }: Services, episode: Episode): void {
+  const status = episode.incidentId === null ? undefined : incidents.statusOf(episode.incidentId);
+  if (status === undefined || status === "unclaimed" || isOpen(status)) return;
+  if (jobs.isScheduled("repeat", String(episode.id))) return;
+  const gap = Math.min(500 * 2 ** episode.repeatChecks, LONGEST_REPEAT_GAP_MS);
+  const at = Math.max(Date.now(), episode.repeatCheckedAt + gap);
+  alerts.planRepeatCheck(episode.id, at);
+  jobs.schedule("repeat", String(episode.id), at);
+}

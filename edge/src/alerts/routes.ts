@@ -1,0 +1,31 @@
+import { createRoute } from "@hono/zod-openapi";
+import * as z from "zod";
+import { json, jsonBody, newRouter, parameter, refusals } from "../api/router.ts";
+import { needs } from "../auth/tokens.ts";
+import { takeAlerts } from "./intake.ts";
+import { readAlerts, webhookBody } from "./senders.ts";
+
+export const alertRoutes = newRouter();
+
+// Grafana can be set to use either method.
+for (const method of ["post", "put"] as const) {
+  alertRoutes.openapi(
+    createRoute({
+      method,
+      path: "/api/alerts",
+      summary: "Take alerts from Alertmanager, Grafana or Uptime Kuma",
+      ...needs("alert"),
+      request: { query: z.object({ host: parameter(z.string().max(255)) }), body: jsonBody(webhookBody) },
+      responses: {
+        202: json("The alerts are stored.", z.object({ accepted: z.int(), message: z.string().optional() })),
+        ...refusals,
+      },
+    }),
+    (c) => {
+      const alerts = readAlerts(c.req.valid("json"), c.req.valid("query").host ?? null);
+      takeAlerts(c.env, alerts);
+      const message = alerts.some((alert) => alert.test) ? "test received" : undefined;
+      return c.json({ accepted: alerts.length, message }, 202);
+    },
+  );
+}

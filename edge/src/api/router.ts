@@ -1,0 +1,55 @@
+import { OpenAPIHono } from "@hono/zod-openapi";
+import * as z from "zod";
+import type { Services } from "../objects/services.ts";
+
+export interface AppEnv {
+  Bindings: Services;
+  Variables: {
+    /** Who is asking, as timelines record it. */
+    actor: string;
+  };
+}
+
+export function newRouter(): OpenAPIHono<AppEnv> {
+  return new OpenAPIHono<AppEnv>({
+    defaultHook: (result) => {
+      if (!result.success) throw result.error;
+    },
+  });
+}
+
+interface JsonContent<Schema> {
+  description: string;
+  content: { "application/json": { schema: Schema } };
+}
+
+export function json<Schema extends z.ZodType>(description: string, schema: Schema): JsonContent<Schema> {
+  return { description, content: { "application/json": { schema } } };
+}
+
+/** Without `required`, a missing body would skip its schema. */
+export function jsonBody<Schema extends z.ZodType>(schema: Schema): JsonContent<Schema> & { required: true } {
+  return { ...json("JSON", schema), required: true };
+}
+
+const errorBody = z.object({ error: z.object({ code: z.string(), message: z.string() }) }).meta({ id: "Error" });
+
+export const refusals = { "4XX": json("The request was refused, and nothing changed.", errorBody) };
+
+/** One of some words, in any letter case. */
+export function word<const Words extends readonly [string, ...string[]]>(words: Words): z.ZodType<Words[number]> {
+  return z.preprocess((value) => (typeof value === "string" ? value.trim().toLowerCase() : value), z.enum(words));
+}
+
+/** A query parameter. An empty one is left out. */
+export function parameter<Schema extends z.ZodType>(schema: Schema): z.ZodOptional<z.ZodType<z.output<Schema> | undefined>> {
+  return z.preprocess((value) => (typeof value === "string" ? value.trim() || undefined : value), schema.optional()).optional();
+}
+
+export const idParameter = z.object({ id: z.string().trim().toLowerCase() });
+
+/** Text from a person. Browsers and Windows send CRLF, and `trim` drops a BOM as well. */
+export function typedText(maxLength: number): z.ZodString {
+  const lines = z.string().overwrite((text) => text.replaceAll(/\r\n?/g, "\n"));
+  return lines.trim().max(maxLength, `at most ${maxLength} characters`);
+}

@@ -1,0 +1,50 @@
+import { VERSION } from "@deckhand/shared/version";
+import { secureHeaders } from "hono/secure-headers";
+import { alertRoutes } from "./alerts/routes.ts";
+import { Refusal, asRefusal } from "./api/refusal.ts";
+import { newRouter } from "./api/router.ts";
+import { authRoutes } from "./auth/routes.ts";
+import { runbookRoutes } from "./diagnosis/runbooks/routes.ts";
+import { hostRoutes } from "./hosts/routes.ts";
+import { incidentRoutes } from "./incidents/routes.ts";
+import { errorPage } from "./web/error-page.tsx";
+import { pages } from "./web/pages.ts";
+
+export const app = newRouter();
+
+const pageHeaders = secureHeaders({
+  contentSecurityPolicy: {
+    defaultSrc: ["'none'"],
+    scriptSrc: ["'self'"],
+    styleSrc: ["'self'"],
+    imgSrc: ["'self'"],
+    connectSrc: ["'self'"],
+    formAction: ["'self'"],
+    baseUri: ["'none'"],
+    frameAncestors: ["'none'"],
+  },
+  xFrameOptions: "DENY",
+  // With `no-referrer`, browsers send `Origin: null` with our own forms.
+  referrerPolicy: "same-origin",
+  strictTransportSecurity: "max-age=15552000",
+});
+
+app.use(async (c, next) => {
+  if (c.req.header("upgrade")) return next();
+  await pageHeaders(c, next);
+  c.header("cache-control", "no-store");
+});
+
+for (const routes of [alertRoutes, incidentRoutes, runbookRoutes, hostRoutes, authRoutes, pages]) app.route("/", routes);
+
+app.openAPIRegistry.registerComponent("securitySchemes", "bearer", { type: "http", scheme: "bearer" });
+app.doc31("/openapi.json", { openapi: "3.1.0", info: { title: "Deckhand", version: VERSION } });
+
+app.notFound((c) => {
+  throw new Refusal(404, "not_found", `There is nothing at ${c.req.method} ${c.req.path}.`);
+});
+
+app.onError((error, c) => {
+  const refusal = asRefusal(error);
+  return c.req.path.startsWith("/api/") ? refusal.toResponse() : errorPage(c, refusal);
+});

@@ -1,0 +1,64 @@
+import type { Context, MiddlewareHandler } from "hono";
+import { deleteCookie, getCookie, setCookie } from "hono/cookie";
+import { Refusal } from "../api/refusal.ts";
+import type { AppEnv } from "../api/router.ts";
+import { PASS_LIFETIME_MS } from "./passes.ts";
+import { unauthorized } from "./tokens.ts";
+
+const COOKIE = "deckhand_session";
+const LOOPBACK = new Set(["127.0.0.1", "localhost", "[::1]"]);
+
+/** The address that people and senders use. */
+export function publicOrigin(c: Context<AppEnv>): string {
+  return c.env.settings.publicOrigin ?? new URL(c.req.url).origin;
+}
+
+export function operatorToken(c: Context<AppEnv>): string {
+  const token = c.env.settings.operatorToken;
+  if (token === undefined) throw unauthorized(c.env.settings, "operator");
+  return token;
+}
+
+export function startSession(c: Context<AppEnv>, name: string): void {
+  const { code } = c.env.passes.issue("session", operatorToken(c), name);
+  const maxAge = PASS_LIFETIME_MS.session / 1000;
+  // Lax, so that a link in a message opens signed in. No GET changes an incident.
+  setCookie(c, COOKIE, code, { path: "/", httpOnly: true, sameSite: "Lax", secure: !isPlainByChoice(c), maxAge });
+}
+
+/** Safari drops a Secure cookie even on loopback, and every browser does on other plain HTTP. */
+function isPlainByChoice(c: Context<AppEnv>): boolean {
+  const { protocol, hostname } = new URL(publicOrigin(c));
+  return protocol === "http:" && (LOOPBACK.has(hostname) || c.env.settings.publicOrigin !== undefined);
+}
+
+export function endSession(c: Context<AppEnv>): void {
+  c.env.passes.revoke("session", operatorToken(c), getCookie(c, COOKIE) ?? "");
+  deleteCookie(c, COOKIE, { path: "/" });
+}
+
+export const signedIn: MiddlewareHandler<AppEnv> = async (c, next) => {
+  const name = c.env.passes.holder("session", operatorToken(c), getCookie(c, COOKIE) ?? "");
+  if (name !== undefined) {
+    c.set("actor", name);
+    return next();
+  }
+  if (changesOrListens(c)) throw new Refusal(401, "unauthorized", "You are signed out, so nothing was done. Sign in again.");
+  const { pathname, search } = new URL(c.req.url);
+  return c.redirect(`/signin?${new URLSearchParams({ next: pathname + search }).toString()}`);
+};
+
+/** Refuses a form or a socket from another site. hono's `csrf` leaves sockets out. */
+export const sameOrigin: MiddlewareHandler<AppEnv> = async (c, next) => {
+  const origin = c.req.header("origin");
+  const ours =
+    c.req.header("sec-fetch-site") === "same-origin" || origin === publicOrigin(c) || origin === new URL(c.req.url).origin;
+  if (changesOrListens(c) && !ours) {
+    throw new Refusal(403, "cross_site", "That request came from another site. Behind a proxy, set DECKHAND_PUBLIC_URL.");
+  }
+  await next();
+};
+
+function changesOrListens(c: Context): boolean {
+  return !["GET", "HEAD"].includes(c.req.method) || c.req.header("upgrade") !== undefined;
+}

@@ -1,0 +1,42 @@
+import type { Severity } from "../alerts/alert.ts";
+import { asCode, asProse } from "../markdown.ts";
+import { uncoloured } from "../wording.ts";
+import type { Diagnosis } from "./diagnose.ts";
+import { NOTHING_WRONG, type RestartAdvice } from "./diagnosis.ts";
+import type { SimilarIncident } from "./memory/recall.ts";
+
+export const RESTART_SENTENCES: Record<RestartAdvice, string> = {
+  likely: "A restart is likely to help.",
+  unlikely: "A restart is unlikely to help.",
+  unknown: "It is not clear whether a restart will help.",
+};
+
+const URGENCY: Record<Severity, string> = {
+  critical: "Act now: the alert is critical.",
+  high: "Act soon: the alert's severity is high.",
+  warning: "The alert is a warning.",
+  info: "The alert is only for information.",
+};
+
+/** The rules' diagnosis, under the same headings as a model's. */
+export function writeAnalysis(diagnosis: Diagnosis, severity: Severity, similar: SimilarIncident[]): string {
+  const { cause, evidence, history, restartHelps, fix, signature } = diagnosis;
+  const seenBefore = [
+    ...(history === null ? [] : [history]),
+    ...similar.map((past) => `- ${asProse(describePast(past))}`),
+  ];
+  const sections = {
+    "Root cause": asProse(cause),
+    Evidence: evidence.map(({ source, text }) => `- ${source}: ${asCode(uncoloured(text))}`).join("\n") || "None could be had.",
+    "Seen before": seenBefore.join("\n") || "No.",
+    "Recommended actions": `${RESTART_SENTENCES[restartHelps]} ${asProse(fix)}`,
+    Urgency: signature === NOTHING_WRONG ? "Low: nothing looks wrong with the container." : URGENCY[severity],
+  };
+  return Object.entries(sections)
+    .map(([heading, body]) => `## ${heading}\n\n${body}`)
+    .join("\n\n");
+}
+
+export function describePast({ openedAt, container, host, cause, outcome, note }: SimilarIncident): string {
+  return `${openedAt.slice(0, 10)}, ${container} on ${host}: ${cause} ${outcome}${note === null ? "" : ` Note: ${note}`}`;
+}

@@ -1,0 +1,33 @@
+import * as z from "zod";
+import type { Incident } from "../incidents/incident.ts";
+import type { Services } from "../objects/services.ts";
+import { writeAnalysis } from "./analysis.ts";
+import type { Diagnosis } from "./diagnose.ts";
+import { RESTART_ADVICE, quote } from "./diagnosis.ts";
+import { findSimilar, similarIncident } from "./memory/recall.ts";
+import { runbooksFor } from "./runbooks/relevance.ts";
+
+export const diagnosisView = z
+  .object({
+    by: z.enum(["rules", "model"]),
+    cause: z.string(),
+    evidence: z.array(quote),
+    restartHelps: z.enum(RESTART_ADVICE),
+    fix: z.string(),
+    analysis: z.string().meta({ description: "Markdown." }),
+    confidence: z.enum(["high", "medium", "low"]),
+    history: z.string().nullable(),
+    runbooks: z.array(z.object({ id: z.string(), title: z.string() })),
+    similar: z.array(similarIncident),
+  })
+  .meta({ id: "Diagnosis" });
+export type DiagnosisView = z.infer<typeof diagnosisView>;
+
+/** Runbooks and similar incidents are found now, so that one written or annotated since is included. */
+export function viewDiagnosis(services: Services, incident: Incident, diagnosis: Diagnosis): DiagnosisView {
+  const { by, cause, evidence, restartHelps, fix, confidence, history } = diagnosis;
+  const similar = findSimilar(services, incident, diagnosis);
+  const analysis = diagnosis.analysis ?? writeAnalysis(diagnosis, incident.severity, similar);
+  const runbooks = runbooksFor(services.runbooks, incident.container, diagnosis).map(({ id, title }) => ({ id, title }));
+  return { by, cause, evidence, restartHelps, fix, analysis, confidence, history, runbooks, similar };
+}

@@ -1,0 +1,51 @@
+import { count, duration, shorten } from "../../wording.ts";
+import type { Finding } from "../diagnosis.ts";
+import type { PastRestart } from "./restart-history.ts";
+
+/** A restart that buys less than this has not helped. */
+const WORTHWHILE_MS = 10 * 60_000;
+
+export interface Advice extends Pick<Finding, "restartHelps" | "fix"> {
+  /** What restarts have done for this fault in this container. */
+  history: string | null;
+}
+
+/** What happened last time outweighs what the evidence suggests. `restarts` is oldest first. */
+export function learnFromHistory(finding: Finding, restarts: PastRestart[], note: string | null): Advice {
+  const noted = note === null ? [] : [`Last time, the note on the real cause was: "${shorten(note, 300)}"`];
+  const last = restarts.at(-1);
+  if (!last) return { restartHelps: finding.restartHelps, fix: [finding.fix, ...noted].join(" "), history: null };
+
+  const helped = heldMs(last) >= WORTHWHILE_MS;
+  const lesson = !helped
+    ? ["The last restart did not hold, so the cause needs mending."]
+    : restarts.length > 1
+      ? ["A restart only buys time, since this keeps coming back."]
+      : [];
+  return {
+    restartHelps: helped ? "likely" : "unlikely",
+    fix: [...lesson, finding.fix, ...noted].join(" "),
+    history: `Restarted ${restarts.length === 1 ? "once" : count(restarts.length, "time")} this week; ${describeHolds(restarts)}.`,
+  };
+}
+
+export function describeHolds(restarts: PastRestart[]): string {
+  const holds = restarts.filter(({ outcome }) => outcome === "held").map(heldMs);
+  const ended = holds.filter(Number.isFinite);
+  if (holds.length === 0) return restarts.length === 1 ? "it did not hold" : "it never held";
+
+  const [shortest, longest] = [Math.min(...ended), Math.max(...ended)];
+  const mean = ended.reduce((sum, ms) => sum + ms, 0) / ended.length;
+  const failures = restarts.length - holds.length;
+  const span =
+    ended.length === 0
+      ? "it held"
+      : longest > 2 * shortest
+        ? `held between ${duration(shortest)} and ${duration(longest)}`
+        : `held about ${duration(mean)}${ended.length > 1 && failures === 0 ? " each time" : ""}`;
+  return failures === 0 ? span : `${span}, but ${failures} did not hold`;
+}
+
+function heldMs({ at, outcome, relapsedAt }: PastRestart): number {
+  return outcome === "failed" ? 0 : (relapsedAt ?? Infinity) - at;
+}

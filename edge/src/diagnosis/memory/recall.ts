@@ -1,0 +1,55 @@
+import * as z from "zod";
+import type { Incident } from "../../incidents/incident.ts";
+import type { Services } from "../../objects/services.ts";
+import { isoTime } from "../../wording.ts";
+import type { Finding } from "../diagnosis.ts";
+import { termsOfFinding } from "../terms.ts";
+import { describeHolds } from "./advice.ts";
+
+const SHOWN = 3;
+/** Candidates come from indexes, newest first, so recall costs the same however much is stored. */
+const CANDIDATES = 25;
+const LEAST_LIKENESS = 1.3;
+
+export const similarIncident = z.object({
+  id: z.string(),
+  host: z.string().nullable(),
+  container: z.string().nullable(),
+  openedAt: z.string(),
+  cause: z.string(),
+  outcome: z.string().meta({ description: "What was done, and whether it held." }),
+  note: z.string().nullable(),
+  sameFault: z.boolean().meta({ description: "The same kind of fault in the same container." }),
+});
+export type SimilarIncident = z.infer<typeof similarIncident>;
+
+/** The earlier incidents most like this one. */
+export function findSimilar(services: Services, incident: Incident, finding: Finding): SimilarIncident[] {
+  const terms = new Set(termsOfFinding(finding));
+  const scored = services.incidents.relatedTo(incident, finding.signature, CANDIDATES).flatMap((past) => {
+    if (!past.diagnosis) return [];
+    const sameKind = past.diagnosis.signature === finding.signature;
+    const sameName = past.container === incident.container;
+    const samePlace = sameName && past.host === incident.host;
+    const theirs = new Set(termsOfFinding(past.diagnosis));
+    const shared = [...theirs].filter((term) => terms.has(term)).length;
+    const overlap = shared / Math.max(terms.size + theirs.size - shared, 1);
+    const likeness = Number(sameKind) + Number(sameName) + Number(samePlace) / 2 + overlap;
+    // A person's note is the most useful thing that we can recall.
+    const rank = Math.round(4 * likeness) + (past.note === null ? 0 : 2);
+    return likeness < LEAST_LIKENESS ? [] : [{ past, cause: past.diagnosis.cause, rank, sameFault: sameKind && samePlace }];
+  });
+  return scored
+    .toSorted((one, other) => other.rank - one.rank || other.past.openedAt - one.past.openedAt)
+    .slice(0, SHOWN)
+    .map(({ past, cause, sameFault }) => {
+      const { id, host, container, openedAt, note } = past;
+      return { id, host, container, openedAt: isoTime(openedAt), cause, outcome: outcomeOf(services, past), note, sameFault };
+    });
+}
+
+function outcomeOf({ restarts }: Services, past: Incident): string {
+  const restart = restarts.lastOf(past);
+  if (restart) return `Restarted; ${describeHolds([restart])}.`;
+  return past.reason ?? "Nothing has been done yet.";
+}

@@ -1,0 +1,52 @@
+import type { Incident } from "../../incidents/incident.ts";
+import type { Database } from "../../storage/database.ts";
+
+export const RESTART_TABLES = `
+  CREATE TABLE restarts (
+    container TEXT NOT NULL, host TEXT NOT NULL, at INTEGER NOT NULL, incident_id TEXT NOT NULL,
+    signature TEXT NOT NULL, outcome TEXT NOT NULL, relapsed_at INTEGER,
+    PRIMARY KEY (container, host, at)
+  ) WITHOUT ROWID;`;
+
+const WEEK_MS = 7 * 86_400_000;
+const COLUMNS = "at, outcome, relapsed_at AS relapsedAt";
+
+export interface PastRestart {
+  at: number;
+  /** What its verification found. */
+  outcome: "held" | "failed";
+  /** When the container was next in trouble. */
+  relapsedAt: number | null;
+}
+
+/** The restarts that we ran, and how long each held. */
+export class RestartHistory {
+  readonly #db: Database;
+
+  constructor(db: Database) {
+    this.#db = db;
+  }
+
+  record({ id, host, container, diagnosis, proposal }: Incident, outcome: PastRestart["outcome"]): void {
+    const values = [container, host, proposal?.decision?.at ?? Date.now(), id, diagnosis?.signature ?? "", outcome];
+    this.#db.run("INSERT OR REPLACE INTO restarts VALUES (?, ?, ?, ?, ?, ?, NULL)", ...values);
+  }
+
+  noteRelapse(host: string | null, container: string): void {
+    const query = `UPDATE restarts SET relapsed_at = ?
+      WHERE container = ? AND host = ? AND outcome = 'held' AND relapsed_at IS NULL`;
+    this.#db.run(query, Date.now(), container, host);
+  }
+
+  /** For this container and this kind of fault, oldest first. */
+  thisWeek({ host, container }: Incident, signature: string, now: number): PastRestart[] {
+    const query = `SELECT ${COLUMNS} FROM restarts WHERE container = ? AND host = ? AND at > ? AND signature = ? ORDER BY at`;
+    return this.#db.all(query, container, host, now - WEEK_MS, signature);
+  }
+
+  lastOf({ id, host, container, openedAt }: Incident): PastRestart | undefined {
+    const query = `SELECT ${COLUMNS} FROM restarts WHERE container = ? AND host = ? AND at >= ? AND incident_id = ?
+      ORDER BY at DESC LIMIT 1`;
+    return this.#db.first(query, container, host, openedAt, id);
+  }
+}

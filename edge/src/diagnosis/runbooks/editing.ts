@@ -1,0 +1,33 @@
+import * as z from "zod";
+import { Refusal } from "../../api/refusal.ts";
+import { typedText } from "../../api/router.ts";
+import { plainText } from "../../markdown.ts";
+import { shorten } from "../../wording.ts";
+import type { Runbook, RunbookStore, RunbookText } from "./runbook-store.ts";
+
+export const MAX_RUNBOOK_LENGTH = 100_000;
+export const MAX_TITLE_LENGTH = 200;
+
+export const runbookRequest = z.object({
+  markdown: typedText(MAX_RUNBOOK_LENGTH).min(1, "a runbook needs some text"),
+  title: typedText(MAX_TITLE_LENGTH).optional().meta({ description: "Left out, the text's first heading or line." }),
+});
+
+export function readRunbook({ markdown, title }: z.infer<typeof runbookRequest>): RunbookText {
+  const heading = /^[ \t]*#{1,6}[ \t]+(\S.*)/m.exec(markdown)?.[1] ?? markdown.split("\n", 1)[0] ?? "";
+  const found = title || plainText(shorten(heading, MAX_TITLE_LENGTH));
+  return { markdown, title: found.replaceAll(/\s+/g, " ").trim() || "Untitled" };
+}
+
+export function findRunbook(store: RunbookStore, id: string): Runbook {
+  const runbook = store.get(id);
+  if (!runbook) throw new Refusal(404, "not_found", "There is no such runbook.");
+  return runbook;
+}
+
+/** An upgrade replaces the built-in runbooks, so an edit to one would be lost. */
+export function findOwnRunbook(store: RunbookStore, id: string): Runbook {
+  const runbook = findRunbook(store, id);
+  if (runbook.builtIn) throw new Refusal(409, "built_in", "A built-in runbook cannot be changed. Add your own beside it.");
+  return runbook;
+}

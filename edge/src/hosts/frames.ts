@@ -1,0 +1,72 @@
+import { type Outcome, fail } from "@deckhand/shared/outcome";
+import {
+  type AgentFrame,
+  CLOSE_CODES,
+  type EdgeFrame,
+  MAX_FRAME_BYTES,
+  PROTOCOL_VERSION,
+  agentFrame,
+  parseFrame,
+} from "@deckhand/shared/protocol";
+import { lookAgainAtHost } from "../incidents/advance.ts";
+import { log } from "../log.ts";
+import type { Services } from "../objects/services.ts";
+import { shorten } from "../wording.ts";
+import { sendCommand } from "./ledger.ts";
+
+/** Acts on one message from an agent. One that cannot be used is answered with an error, and the socket stays. */
+export function receiveFrame(services: Services, socket: WebSocket, message: string | ArrayBuffer): void {
+  const attachment = services.link.attachment(socket);
+  if (!attachment || attachment.phase === "dropped") return;
+  const { host, phase } = attachment;
+
+  if (typeof message !== "string" || message.length > MAX_FRAME_BYTES) {
+    return reply(socket, { type: "error", message: "a frame is JSON text of at most 1 MiB" });
+  }
+  const parsed = parseFrame(agentFrame, message);
+  if (!parsed.ok) return reply(socket, { type: "error", message: parsed.reason, id: parsed.id });
+  const frame = parsed.value;
+  if (frame.type === "hello") return greet(services, socket, host, frame);
+  if (phase !== "greeted") return reply(socket, { type: "error", message: "the first frame must be hello" });
+
+  switch (frame.type) {
+    case "status":
+      services.hosts.update(host, { docker: frame.docker });
+      services.live.changed();
+      if (frame.docker.ok) lookAgainAtHost(services, host);
+      return;
+    case "result":
+      return settle(services, host, frame.id, frame.outcome);
+    case "error":
+      log("warn", "an agent could not use a frame", { host, problem: shorten(frame.message, 300) });
+      if (frame.id) settle(services, host, frame.id, fail("refused", `the agent did not understand: ${frame.message}`));
+  }
+}
+
+function greet(services: Services, socket: WebSocket, host: string, hello: AgentFrame & { type: "hello" }): void {
+  const { protocol, version, aliases, features, docker } = hello;
+  if (protocol !== PROTOCOL_VERSION) {
+    const reason = `the edge speaks protocol ${PROTOCOL_VERSION}, not ${protocol}`;
+    return services.link.drop(socket, CLOSE_CODES.unsupportedProtocol, reason);
+  }
+  services.hosts.update(host, { version, aliases, features, docker, connectedAt: Date.now() });
+  services.link.greet(socket);
+  reply(socket, { type: "welcome", protocol: PROTOCOL_VERSION, host, now: Date.now() });
+  for (const entry of services.ledger.unsettled(host)) sendCommand(services, entry);
+  lookAgainAtHost(services, host);
+  log("info", "a host connected", { host, version });
+}
+
+function settle(services: Services, host: string, id: string, outcome: Outcome<unknown>): void {
+  if (services.link.answer(host, id, outcome)) return;
+  const entry = services.ledger.get(id);
+  if (entry?.host !== host || entry.outcome) return;
+  services.db.transaction(() => {
+    services.ledger.settle(id, outcome);
+    services.jobs.schedule(entry.job.kind, entry.job.subject);
+  });
+}
+
+function reply(socket: WebSocket, frame: EdgeFrame): void {
+  if (socket.readyState === WebSocket.OPEN) socket.send(JSON.stringify(frame));
+}

@@ -1,0 +1,137 @@
+import { type Outcome, fail, succeed } from "@deckhand/shared/outcome";
+import { CLOSE_CODES, CONTROL_DEADLINE_MS, type EdgeFrame, SILENCE_LIMIT_MS } from "@deckhand/shared/protocol";
+import { type ToolCall, type ToolResult, toolCall, toolResults } from "@deckhand/shared/tools";
+import { newId } from "../storage/ids.ts";
+import { duration } from "../wording.ts";
+import { Turns } from "../turns.ts";
+
+const ANSWER_DEADLINE_MS = CONTROL_DEADLINE_MS + 5000;
+const READS_AT_ONCE = 8;
+
+/** Kept on the socket, so that it outlives hibernation. */
+interface Attachment {
+  host: string;
+  acceptedAt: number;
+  phase: "accepted" | "greeted" | "dropped";
+}
+
+interface PendingRead {
+  host: string;
+  socket: WebSocket;
+  finish: (outcome: Outcome<unknown>) => void;
+}
+
+/** The agents' sockets, and the reads that are waiting on them. */
+export class HostLink {
+  readonly #ctx: DurableObjectState;
+  readonly #onChange: () => void;
+  readonly #pending = new Map<string, PendingRead>();
+  readonly #turns = new Map<string, Turns>();
+
+  constructor(ctx: DurableObjectState, onChange: () => void) {
+    this.#ctx = ctx;
+    this.#onChange = onChange;
+  }
+
+  accept(host: string): Response {
+    this.disconnect(host, "another connection took this host's place");
+    const { 0: client, 1: server } = new WebSocketPair();
+    this.#ctx.acceptWebSocket(server, [tag(host)]);
+    server.serializeAttachment({ host, acceptedAt: Date.now(), phase: "accepted" } satisfies Attachment);
+    return new Response(null, { status: 101, webSocket: client });
+  }
+
+  /** Null for a socket that is not an agent's. */
+  attachment(socket: WebSocket): Attachment | null {
+    return socket.deserializeAttachment() as Attachment | null;
+  }
+
+  greet(socket: WebSocket): void {
+    socket.serializeAttachment({ ...this.attachment(socket), phase: "greeted" });
+    this.#onChange();
+  }
+
+  disconnect(host: string, reason: string): void {
+    for (const socket of this.#ctx.getWebSockets(tag(host))) this.drop(socket, CLOSE_CODES.replaced, reason);
+  }
+
+  drop(socket: WebSocket, code: number, reason: string): void {
+    const attachment = this.attachment(socket);
+    if (attachment?.phase === "dropped") return;
+    if (attachment) socket.serializeAttachment({ ...attachment, phase: "dropped" });
+    if (socket.readyState !== WebSocket.CLOSED) socket.close(code, reason);
+    for (const read of this.#pending.values()) {
+      if (read.socket === socket) read.finish(fail("offline", `the agent on ${read.host} disconnected`));
+    }
+    if (attachment) this.#onChange();
+  }
+
+  isOnline(host: string): boolean {
+    return this.#socket(host) !== undefined;
+  }
+
+  send(host: string, frame: EdgeFrame): void {
+    this.#socket(host)?.send(JSON.stringify(frame));
+  }
+
+  /** Runs a read-only tool, and never throws. What a person is waiting on is `urgent`, and skips the host's queue. */
+  async ask<Call extends ToolCall>(host: string, call: Call, { urgent = false } = {}): Promise<Outcome<ToolResult<Call["tool"]>>> {
+    const checked = toolCall.safeParse(call);
+    if (!checked.success) return fail("refused", `the request is not allowed (${checked.error.issues[0]?.message})`);
+    const request = (): Promise<Outcome<unknown>> => this.#request(host, checked.data);
+    const outcome = await (urgent ? request() : this.#turnsOf(host).take(request));
+    if (!outcome.ok) return outcome;
+    const value = toolResults[call.tool].safeParse(outcome.value);
+    if (!value.success) return fail("failed", `the agent on ${host} sent an answer that could not be read`);
+    return succeed(value.data as ToolResult<Call["tool"]>);
+  }
+
+  /** Hands an outcome to the read that is waiting for it, if this host was the one asked. */
+  answer(host: string, id: string, outcome: Outcome<unknown>): boolean {
+    const read = this.#pending.get(id);
+    if (read?.host !== host) return false;
+    read.finish(outcome);
+    return true;
+  }
+
+  #request(host: string, call: ToolCall): Promise<Outcome<unknown>> {
+    const socket = this.#socket(host);
+    if (!socket) return Promise.resolve(fail("offline", `the agent on ${host} is offline`));
+    return new Promise((resolve) => {
+      const id = newId();
+      // The timer also keeps the object awake, which a bare promise would not.
+      const timer = setTimeout(
+        () => finish(fail("timed_out", `the agent on ${host} did not answer in ${duration(ANSWER_DEADLINE_MS)}`)),
+        ANSWER_DEADLINE_MS,
+      );
+      const finish = (outcome: Outcome<unknown>): void => {
+        clearTimeout(timer);
+        this.#pending.delete(id);
+        resolve(outcome);
+      };
+      this.#pending.set(id, { host, socket, finish });
+      socket.send(JSON.stringify({ type: "request", id, call } satisfies EdgeFrame));
+    });
+  }
+
+  #socket(host: string): WebSocket | undefined {
+    for (const socket of this.#ctx.getWebSockets(tag(host))) {
+      const attachment = this.attachment(socket);
+      if (attachment?.phase !== "greeted" || socket.readyState !== WebSocket.OPEN) continue;
+      const heardAt = this.#ctx.getWebSocketAutoResponseTimestamp(socket)?.getTime() ?? attachment.acceptedAt;
+      if (Date.now() - heardAt <= SILENCE_LIMIT_MS) return socket;
+      this.drop(socket, CLOSE_CODES.silent, "no heartbeat");
+    }
+    return undefined;
+  }
+
+  #turnsOf(host: string): Turns {
+    const turns = this.#turns.get(host) ?? new Turns(READS_AT_ONCE);
+    this.#turns.set(host, turns);
+    return turns;
+  }
+}
+
+function tag(host: string): string {
+  return `host:${host}`;
+}

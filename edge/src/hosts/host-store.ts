@@ -1,0 +1,70 @@
+import type { DockerStatus } from "@deckhand/shared/protocol";
+import type { Database } from "../storage/database.ts";
+import { digest, newSecret } from "../storage/ids.ts";
+
+export const HOST_TABLES = `
+  CREATE TABLE hosts (name TEXT PRIMARY KEY, token_hash TEXT NOT NULL UNIQUE, profile TEXT NOT NULL) WITHOUT ROWID;`;
+
+export interface Host {
+  /** In lower case. */
+  name: string;
+  /** What the agent last said of itself. */
+  version: string | null;
+  aliases: string[];
+  features: string[];
+  docker: DockerStatus;
+  connectedAt: number | null;
+  /** What people have said that alerts call it. */
+  taughtAliases: string[];
+}
+
+export class HostStore {
+  readonly #db: Database;
+
+  constructor(db: Database) {
+    this.#db = db;
+  }
+
+  /** Gives the token of the new host's agent. Only its hash is kept. */
+  add(name: string): string {
+    const token = newSecret();
+    const host: Host = {
+      name,
+      version: null,
+      aliases: [],
+      features: [],
+      docker: { ok: false, reason: "its agent has never connected" },
+      connectedAt: null,
+      taughtAliases: [],
+    };
+    this.#db.run("INSERT INTO hosts VALUES (?, ?, ?)", name, digest(token), JSON.stringify(host));
+    return token;
+  }
+
+  replaceToken(name: string): string {
+    const token = newSecret();
+    this.#db.run("UPDATE hosts SET token_hash = ? WHERE name = ?", digest(token), name);
+    return token;
+  }
+
+  update(name: string, changes: Partial<Host>): void {
+    this.#db.run("UPDATE hosts SET profile = ? WHERE name = ?", JSON.stringify({ ...this.get(name), ...changes }), name);
+  }
+
+  get(name: string): Host | undefined {
+    return this.#select("WHERE name = ?", name)[0];
+  }
+
+  withToken(token: string): Host | undefined {
+    return this.#select("WHERE token_hash = ?", digest(token))[0];
+  }
+
+  all(): Host[] {
+    return this.#select("ORDER BY name");
+  }
+
+  #select(clause: string, ...values: string[]): Host[] {
+    const rows = this.#db.all<{ profile: string }>(`SELECT profile FROM hosts ${clause}`, ...values);
+    return rows.map((row) => JSON.parse(row.profile) as Host);
+  }
+}

@@ -1,0 +1,29 @@
+import { dockerStatus } from "@deckhand/shared/protocol";
+import * as z from "zod";
+import type { Services } from "../objects/services.ts";
+import { isoTime } from "../wording.ts";
+
+export const hostView = z
+  .object({
+    name: z.string(),
+    online: z.boolean(),
+    docker: dockerStatus,
+    version: z.string().nullable(),
+    connectedAt: z.string().nullable(),
+  })
+  .meta({ id: "Host" });
+export type HostView = z.infer<typeof hostView>;
+
+export function viewHosts({ hosts, link }: Services): HostView[] {
+  return hosts.all().map(({ name, docker, version, connectedAt }) => {
+    const online = link.isOnline(name);
+    return {
+      name,
+      online,
+      // What an agent last said is no evidence once it has gone.
+      docker: online || connectedAt === null ? docker : { ok: false, reason: "its agent is offline" },
+      version,
+      connectedAt: connectedAt === null ? null : isoTime(connectedAt),
+    };
+  });
+}

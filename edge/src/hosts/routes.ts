@@ -1,0 +1,58 @@
+import { AGENT_PATH } from "@deckhand/shared/protocol";
+import { createRoute } from "@hono/zod-openapi";
+import * as z from "zod";
+import { Refusal } from "../api/refusal.ts";
+import { json, jsonBody, newRouter, refusals } from "../api/router.ts";
+import { bearerToken, needs } from "../auth/tokens.ts";
+import { hostView, viewHosts } from "./host-view.ts";
+
+export const hostName = z
+  .string()
+  .trim()
+  .toLowerCase()
+  .regex(/^[a-z0-9][a-z0-9_.-]{0,62}$/, "a host's name is up to 63 letters, digits, dots, dashes and underscores");
+
+export const hostRoutes = newRouter();
+
+hostRoutes.openapi(
+  createRoute({
+    method: "get",
+    path: "/api/hosts",
+    summary: "List the hosts",
+    ...needs("operator"),
+    responses: { 200: json("The hosts, by name.", z.object({ hosts: z.array(hostView) })), ...refusals },
+  }),
+  (c) => c.json({ hosts: viewHosts(c.env) }, 200),
+);
+
+hostRoutes.openapi(
+  createRoute({
+    method: "post",
+    path: "/api/hosts",
+    summary: "Add a host, or with `replace` give one a new token",
+    ...needs("operator"),
+    request: { body: jsonBody(z.object({ name: hostName, replace: z.boolean().optional() })) },
+    responses: {
+      201: json("The agent's token, shown this once.", z.object({ name: z.string(), token: z.string() })),
+      ...refusals,
+    },
+  }),
+  (c) => {
+    const { name, replace } = c.req.valid("json");
+    const { hosts, link, live } = c.env;
+    const exists = hosts.get(name) !== undefined;
+    if (exists && !replace) throw new Refusal(409, "host_exists", `There is already a host named ${name}.`);
+    link.disconnect(name, "this host has a new token");
+    live.changed();
+    return c.json({ name, token: exists ? hosts.replaceToken(name) : hosts.add(name) }, 201);
+  },
+);
+
+hostRoutes.get(AGENT_PATH, (c) => {
+  const host = c.env.hosts.withToken(bearerToken(c) ?? "");
+  if (!host) throw new Refusal(401, "unauthorized", "The agent's token is missing or wrong.");
+  if (c.req.header("upgrade")?.toLowerCase() !== "websocket") {
+    throw new Refusal(426, "upgrade_required", "This route is a WebSocket.");
+  }
+  return c.env.link.accept(host.name);
+});

@@ -1,0 +1,47 @@
+import type { Failure } from "@deckhand/shared/outcome";
+import { MAX_LOG_LINES, type ToolName } from "@deckhand/shared/tools";
+import type { Evidence } from "../diagnosis/diagnosis.ts";
+import type { Services } from "../objects/services.ts";
+import type { Incident, Place } from "./incident.ts";
+
+/** Asks a host for all that bears on a container. `place.container` may be an id. */
+export async function gather(services: Services, incident: Incident, place: Place, urgent = false): Promise<Evidence> {
+  const { link, hosts, alerts } = services;
+  const { host, container } = place;
+  const lines = MAX_LOG_LINES;
+  const [state, logs] = await Promise.all([
+    link.ask(host, { tool: "docker_inspect", container }, { urgent }),
+    link.ask(host, { tool: "docker_logs", container, lines }, { urgent }),
+  ]);
+  const name = state.ok ? state.value.name : (incident.container ?? container);
+
+  const isRunning = state.ok && state.value.status === "running";
+  const lacksLogs = logs.ok ? logs.value.lines.length === 0 : logs.kind !== "refused";
+  const asksLoki = lacksLogs && hosts.get(host)?.features.includes("loki");
+  const around = (): number => alerts.ofIncident(incident.id).at(-1)?.startsAt ?? incident.openedAt;
+  const [stats, loki] = await Promise.all([
+    isRunning ? link.ask(host, { tool: "docker_stats", container: state.value.id }, { urgent }) : null,
+    asksLoki ? link.ask(host, { tool: "loki_logs", container: name, around: around(), lines }, { urgent }) : null,
+  ]);
+  return { container: name, alerts: alertsOf(services, incident), state, logs, stats, loki };
+}
+
+/** The evidence when there is no host to ask. */
+export function alertsAlone(services: Services, incident: Incident, why: Failure): Evidence {
+  const container = incident.container ?? "the container";
+  return { container, alerts: alertsOf(services, incident), state: why, logs: why, stats: null, loki: null };
+}
+
+export function notAvailable(tool: ToolName, { reason }: Failure): string {
+  return `${tool} is not available, because ${reason}.`;
+}
+
+/** A sentence for each tool that gave nothing. */
+export function gapsIn({ state, logs, stats, loki }: Evidence): string[] {
+  const answers = [["docker_inspect", state], ["docker_logs", logs], ["docker_stats", stats], ["loki_logs", loki]] as const;
+  return answers.flatMap(([tool, answer]) => (answer && !answer.ok ? [notAvailable(tool, answer)] : []));
+}
+
+function alertsOf({ alerts }: Services, { id }: Incident): Evidence["alerts"] {
+  return alerts.ofIncident(id).map(({ name, summary }) => ({ name, summary }));
+}

@@ -1,0 +1,182 @@
+import type { Evidence } from "../diagnosis/diagnosis.ts";
+import type { Database } from "../storage/database.ts";
+import { type Incident, type Status, isOpen } from "./incident.ts";
+
+export const INCIDENT_TABLES = `
+  CREATE TABLE incidents (
+    number INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, status TEXT NOT NULL, is_open INTEGER NOT NULL,
+    host TEXT, container TEXT, signature TEXT, merged_into TEXT, incident TEXT NOT NULL
+  );
+  CREATE INDEX incidents_by_container ON incidents (container);
+  CREATE INDEX incidents_by_signature ON incidents (signature) WHERE signature IS NOT NULL;
+  CREATE INDEX incidents_open ON incidents (container, host) WHERE is_open;
+  CREATE TABLE timeline (
+    incident_id TEXT NOT NULL, number INTEGER NOT NULL, at INTEGER NOT NULL, kind TEXT NOT NULL, text TEXT NOT NULL,
+    PRIMARY KEY (incident_id, number)
+  ) WITHOUT ROWID;
+  CREATE TABLE evidence (
+    incident_id TEXT NOT NULL, occasion TEXT NOT NULL, at INTEGER NOT NULL, evidence TEXT NOT NULL,
+    PRIMARY KEY (incident_id, occasion)
+  );`;
+
+const TIMELINE_SHOWN = 500;
+
+export interface TimelineEntry {
+  at: number;
+  kind: string;
+  text: string;
+}
+
+/** Why evidence was gathered. The latest of each kind is kept, so a restart never erases what led to it. */
+export const OCCASIONS = ["diagnosis", "approved_logs", "after_restart"] as const;
+export type Occasion = (typeof OCCASIONS)[number];
+
+export interface KeptEvidence {
+  occasion: Occasion;
+  at: number;
+  evidence: Evidence;
+}
+
+export interface IncidentFilter {
+  container?: string;
+  host?: string;
+  status?: Status;
+  open?: boolean;
+  /** From the page before. */
+  cursor?: number;
+  limit: number;
+}
+
+export class IncidentStore {
+  readonly #db: Database;
+  readonly #onChange: () => void;
+
+  constructor(db: Database, onChange: () => void) {
+    this.#db = db;
+    this.#onChange = onChange;
+  }
+
+  add(incident: Incident): void {
+    const query = `INSERT INTO incidents (status, is_open, host, container, signature, incident, id)
+      VALUES (?, ?, ?, ?, ?, ?, ?)`;
+    this.#write(query, incident);
+  }
+
+  /** Applies changes to what is stored now, so that an old copy never undoes another's change. */
+  update({ id }: Pick<Incident, "id">, changes: Partial<Incident>): Incident {
+    const [stored] = this.#select("id = ?", id);
+    if (!stored) throw new Error(`There is no incident ${id}.`);
+    const moved = changes.status && { revision: stored.revision + 1, statusSince: Date.now() };
+    const incident = { ...stored, ...changes, ...moved };
+    const query = `UPDATE incidents SET status = ?, is_open = ?, host = ?, container = ?, signature = ?, incident = ?
+      WHERE id = ?`;
+    this.#write(query, incident);
+    return incident;
+  }
+
+  /** Changes the status, and says why on the incident and in its timeline. */
+  move(incident: Incident, status: Status, reason: string, changes: Partial<Incident> = {}): Incident {
+    return this.#db.transaction(() => {
+      this.note(incident.id, status, reason);
+      return this.update(incident, { ...changes, status, reason });
+    });
+  }
+
+  /** Hides an incident that turned out to be another. Its id then leads to that one. */
+  merge(incident: Incident, into: Incident): void {
+    this.update(incident, { status: "closed" });
+    this.#db.run("UPDATE incidents SET merged_into = ? WHERE id = ?", into.id, incident.id);
+  }
+
+  get(id: string): Incident | undefined {
+    return this.#select("id = (SELECT coalesce(merged_into, id) FROM incidents WHERE id = ?)", id)[0];
+  }
+
+  /** The incident as it is now, unless its status has changed since `incident` was read. */
+  ifUnmoved({ id, revision }: Incident): Incident | undefined {
+    return this.#select("id = ?", id).find((stored) => stored.revision === revision);
+  }
+
+  statusOf(id: string): Status | undefined {
+    return this.#db.first<{ status: Status }>("SELECT status FROM incidents WHERE id = ?", id)?.status;
+  }
+
+  /** An unknown host or container matches nothing. */
+  findOpen(host: string | null, container: string | null, except = ""): Incident | undefined {
+    return this.#select("is_open AND container = ? AND host = ? AND id != ? LIMIT 1", container, host, except)[0];
+  }
+
+  allOpen(): Incident[] {
+    return this.#select("is_open");
+  }
+
+  /** The newest that are older than this one and share its container's name or its kind of fault. */
+  relatedTo({ id, container }: Incident, signature: string, limit: number): Incident[] {
+    const earlier = `AND merged_into IS NULL AND number < (SELECT number FROM incidents WHERE id = ?)
+      ORDER BY number DESC LIMIT ?`;
+    const related = [
+      ...this.#select(`container = ? ${earlier}`, container, id, limit),
+      ...this.#select(`signature = ? ${earlier}`, signature, id, limit),
+    ];
+    return [...new Map(related.map((incident) => [incident.id, incident])).values()];
+  }
+
+  /** Newest first. */
+  list({ container, host, status, open, cursor, limit }: IncidentFilter): { incidents: Incident[]; next: number | null } {
+    const filters = Object.entries({
+      "container = ?": container,
+      "host = ?": host,
+      "status = ?": status,
+      "is_open = ?": open === undefined ? undefined : Number(open),
+      "number < ?": cursor,
+    }).filter((filter): filter is [string, string | number] => filter[1] !== undefined);
+    const rows = this.#db.all<{ number: number; incident: string }>(
+      `SELECT number, incident FROM incidents
+       WHERE ${["merged_into IS NULL", ...filters.map(([clause]) => clause)].join(" AND ")}
+       ORDER BY number DESC LIMIT ?`,
+      ...filters.map(([, value]) => value),
+      limit + 1,
+    );
+    const page = rows.slice(0, limit);
+    return { incidents: page.map(toIncident), next: rows.length > limit ? (page.at(-1)?.number ?? null) : null };
+  }
+
+  note(id: string, kind: string, text: string): void {
+    const number = "(SELECT coalesce(max(number), 0) + 1 FROM timeline WHERE incident_id = ?1)";
+    this.#db.run(`INSERT INTO timeline VALUES (?1, ${number}, ?2, ?3, ?4)`, id, Date.now(), kind, text);
+    this.#onChange();
+  }
+
+  /** The newest entries, oldest first. */
+  timeline(id: string): TimelineEntry[] {
+    const query = "SELECT at, kind, text FROM timeline WHERE incident_id = ? ORDER BY number DESC LIMIT ?";
+    return this.#db.all<TimelineEntry>(query, id, TIMELINE_SHOWN).toReversed();
+  }
+
+  keepEvidence(id: string, occasion: Occasion, evidence: Evidence): void {
+    const query = "INSERT OR REPLACE INTO evidence VALUES (?, ?, ?, ?)";
+    this.#db.run(query, id, occasion, Date.now(), JSON.stringify(evidence));
+  }
+
+  /** Newest first. */
+  evidence(id: string): KeptEvidence[] {
+    const query = "SELECT occasion, at, evidence FROM evidence WHERE incident_id = ? ORDER BY rowid DESC";
+    const rows = this.#db.all<{ occasion: Occasion; at: number; evidence: string }>(query, id);
+    return rows.map((row) => ({ ...row, evidence: JSON.parse(row.evidence) as Evidence }));
+  }
+
+  #write(query: string, incident: Incident): void {
+    const { id, status, host, container, diagnosis } = incident;
+    const signature = diagnosis?.signature ?? null;
+    this.#db.run(query, status, Number(isOpen(status)), host, container, signature, JSON.stringify(incident), id);
+    this.#onChange();
+  }
+
+  #select(clause: string, ...values: (string | number | null)[]): Incident[] {
+    return this.#db.all<{ incident: string }>(`SELECT incident FROM incidents WHERE ${clause}`, ...values).map(toIncident);
+  }
+}
+
+function toIncident(row: { incident: string }): Incident {
+  return JSON.parse(row.incident) as Incident;
+}

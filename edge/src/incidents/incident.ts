@@ -1,0 +1,113 @@
+import { isContainerName } from "@deckhand/shared/actions";
+import type { Severity } from "../alerts/alert.ts";
+import type { HostHint } from "../alerts/host-hint.ts";
+import type { Target } from "../alerts/target.ts";
+import type { Diagnosis } from "../diagnosis/diagnose.ts";
+import { newId } from "../storage/ids.ts";
+import type { Proposal } from "./proposal.ts";
+import type { Sighting } from "./sighting.ts";
+import type { Verification } from "./verification.ts";
+
+export const OPEN_STATUSES = [
+  "investigating",
+  "awaiting_approval",
+  "executing",
+  "verifying",
+  "watching",
+  "rejected",
+  "failed",
+] as const;
+export const STATUSES = [...OPEN_STATUSES, "resolved", "closed", "unclaimed"] as const;
+export type Status = (typeof STATUSES)[number];
+
+export interface Place {
+  host: string;
+  container: string;
+}
+
+/** What is known of where the container is. */
+export interface Search {
+  target: Target | null;
+  hint: HostHint | null;
+  /** Whether the incident's host is one of ours, and not just the alert's word. */
+  enrolled: boolean;
+  /** The containers that a person must choose between. */
+  choices: Place[];
+}
+
+export interface Incident {
+  id: string;
+  status: Status;
+  /** Counts changes of status, so that work begun before one can tell that it is stale. */
+  revision: number;
+  statusSince: number;
+  openedAt: number;
+  title: string;
+  severity: Severity;
+  host: string | null;
+  container: string | null;
+  /** Why it has this status, for a person. */
+  reason: string | null;
+  search: Search;
+  diagnosis: Diagnosis | null;
+  /** The latest, decided or not. */
+  proposal: Proposal | null;
+  /** The approved restart's entry in the ledger. */
+  commandId: string | null;
+  verification: Verification | null;
+  seen: Sighting | null;
+  /** There is news, so gather evidence again even if the container looks the same. */
+  lookWanted: boolean;
+  /** The host could not be asked, so start afresh once it can. */
+  blind: boolean;
+  /** Signatures that have had a proposal. Meeting one again is no reason to ask again. */
+  knownCauses: string[];
+  /** How often it came back by itself. Each time, it must stay up for longer to be believed. */
+  recoveries: number;
+  /** A person's account of the real cause. */
+  note: string | null;
+}
+
+type Opening = Pick<Incident, "status" | "title" | "severity" | "host" | "container" | "reason" | "search">;
+
+export function newIncident(opening: Opening): Incident {
+  const now = Date.now();
+  return {
+    id: newId(),
+    revision: 0,
+    statusSince: now,
+    openedAt: now,
+    diagnosis: null,
+    proposal: null,
+    commandId: null,
+    verification: null,
+    seen: null,
+    lookWanted: false,
+    blind: false,
+    knownCauses: [],
+    recoveries: 0,
+    note: null,
+    ...opening,
+  };
+}
+
+export function isOpen(status: Status): boolean {
+  return OPEN_STATUSES.some((open) => open === status);
+}
+
+/** Open, with no work of ours under way. */
+export function isAtRest(status: Status): boolean {
+  return ["awaiting_approval", "watching", "rejected", "failed"].includes(status);
+}
+
+/** Where to ask about the container, once that is known. */
+export function placeOf({ host, search }: Incident): Place | undefined {
+  const container = search.target?.name ?? search.target?.id;
+  return search.enrolled && host && container && isContainerName(container) ? { host, container } : undefined;
+}
+
+/** The changes that tie an incident to a container. */
+export function placedAt({ search }: Incident, { host, container }: Place): Partial<Incident> {
+  const target = { name: container, id: null, compose: null };
+  return { host, container, search: { hint: search.hint, target, enrolled: true, choices: [] } };
+}

@@ -1,0 +1,32 @@
+import MarkdownIt from "markdown-it";
+
+// HTML is off by default. An image would tell its server who is reading.
+const ours = new MarkdownIt().disable("image");
+const untrusted = new MarkdownIt().disable(["image", "link", "autolink"]);
+
+export function renderMarkdown(markdown: string): string {
+  return ours.render(markdown);
+}
+
+/** For text that a log line could have steered: it gets no links. */
+export function renderUntrusted(markdown: string): string {
+  return untrusted.render(markdown);
+}
+
+/** Text that stays text inside Markdown. */
+export function asProse(text: string): string {
+  return text.replaceAll(/\s+/g, " ").replaceAll(/[\\`*[\]<>&~|]|(?<![a-z\d])_|_(?![a-z\d])|^[#+-]/gi, "\\$&");
+}
+
+export function asCode(text: string): string {
+  const longestRun = Math.max(0, ...(text.match(/`+/g) ?? []).map((run) => run.length));
+  const fence = "`".repeat(longestRun + 1);
+  const padding = longestRun > 0 ? " " : "";
+  return `${fence}${padding}${text.replaceAll(/[\r\n]+/g, " ")}${padding}${fence}`;
+}
+
+/** The words of one line of Markdown, without its markup. */
+export function plainText(line: string): string {
+  const tokens = untrusted.parseInline(line, {}).flatMap((token) => token.children ?? []);
+  return tokens.map((token) => (token.type === "softbreak" ? " " : token.content)).join("");
+}

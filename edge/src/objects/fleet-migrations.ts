@@ -1,0 +1,16 @@
+import { ALERT_TABLES } from "../alerts/alert-store.ts";
+import { PASS_TABLES } from "../auth/passes.ts";
+import { RESTART_TABLES } from "../diagnosis/memory/restart-history.ts";
+import { BUDGET_TABLES } from "../diagnosis/model/token-budget.ts";
+import { RUNBOOK_TABLES } from "../diagnosis/runbooks/runbook-store.ts";
+import { HOST_TABLES } from "../hosts/host-store.ts";
+import { LEDGER_TABLES } from "../hosts/ledger.ts";
+import { INCIDENT_TABLES } from "../incidents/incident-store.ts";
+import { JOB_TABLES } from "../storage/jobs.ts";
+import type { Migration } from "../storage/migrate.ts";
+
+/** Append only. Once a migration is released its SQL never changes, wherever the text lives. */
+export const FLEET_MIGRATIONS: Migration[] = [
+  { number: 1, sql: JOB_TABLES + PASS_TABLES + HOST_TABLES + LEDGER_TABLES + INCIDENT_TABLES + ALERT_TABLES },
+  { number: 2, sql: RESTART_TABLES + RUNBOOK_TABLES + BUDGET_TABLES },
+];

@@ -1,0 +1,33 @@
+import type { AlertStore } from "../alerts/alert-store.ts";
+import type { Passes } from "../auth/passes.ts";
+import type { RestartHistory } from "../diagnosis/memory/restart-history.ts";
+import type { ModelClient } from "../diagnosis/model/model-client.ts";
+import type { RunbookStore } from "../diagnosis/runbooks/runbook-store.ts";
+import type { HostLink } from "../hosts/host-link.ts";
+import type { HostStore } from "../hosts/host-store.ts";
+import type { Ledger } from "../hosts/ledger.ts";
+import type { IncidentStore } from "../incidents/incident-store.ts";
+import type { Settings } from "../settings.ts";
+import type { Database } from "../storage/database.ts";
+import type { Jobs } from "../storage/jobs.ts";
+import type { LivePages } from "../web/live-pages.ts";
+
+export type JobKind = "incident" | "repeat" | "model";
+
+/** What a fleet's routes and jobs work with. */
+export interface Services {
+  readonly settings: Settings;
+  readonly db: Database;
+  readonly jobs: Jobs<JobKind>;
+  readonly passes: Passes;
+  readonly hosts: HostStore;
+  readonly link: HostLink;
+  readonly ledger: Ledger;
+  readonly alerts: AlertStore;
+  readonly incidents: IncidentStore;
+  readonly restarts: RestartHistory;
+  readonly runbooks: RunbookStore;
+  /** Null unless a model is named. */
+  readonly model: ModelClient | null;
+  readonly live: LivePages;
+}

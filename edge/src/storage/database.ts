@@ -1,0 +1,27 @@
+type Value = string | number | null;
+
+/** An object's SQLite database. Every call is synchronous, so nothing can come between a check and its write. */
+export class Database {
+  readonly #storage: DurableObjectStorage;
+
+  constructor(storage: DurableObjectStorage) {
+    this.#storage = storage;
+  }
+
+  all<Row extends object>(query: string, ...values: Value[]): Row[] {
+    return this.#storage.sql.exec(query, ...values).toArray() as Row[];
+  }
+
+  first<Row extends object>(query: string, ...values: Value[]): Row | undefined {
+    return this.all<Row>(query, ...values)[0];
+  }
+
+  run(query: string, ...values: Value[]): void {
+    this.all(query, ...values);
+  }
+
+  /** A throw from `work` undoes all that it wrote. */
+  transaction<Result>(work: () => Result): Result {
+    return this.#storage.transactionSync(work);
+  }
+}

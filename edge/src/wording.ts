@@ -1,0 +1,42 @@
+const UNITS = [
+  ["day", 86_400_000],
+  ["hour", 3_600_000],
+  ["minute", 60_000],
+] as const;
+
+export function count(amount: number, noun: string): string {
+  return `${amount} ${noun}${amount === 1 ? "" : "s"}`;
+}
+
+/** A length of time in the largest unit of which there are at least two. */
+export function duration(ms: number): string {
+  const [unit, size] = UNITS.find(([, unitMs]) => ms >= 2 * unitMs) ?? ["second", 1000];
+  return count(Math.round(ms / size), unit);
+}
+
+export function mebibytes(bytes: number): string {
+  return `${Math.round(bytes / 2 ** 20)} MiB`;
+}
+
+export function shorten(text: string, length: number): string {
+  return text.length > length ? `${text.slice(0, length - 1).toWellFormed()}…` : text;
+}
+
+/** Makes a sentence of a clause, such as a failure's reason. */
+export function sentence(clause: string): string {
+  return `${clause.charAt(0).toUpperCase()}${clause.slice(1)}${/[.!?]$/.test(clause) ? "" : "."}`;
+}
+
+export function listed(items: string[]): string {
+  return new Intl.ListFormat("en-GB").format(items);
+}
+
+/** A log line without its colour codes. */
+export function uncoloured(text: string): string {
+  // oxlint-disable-next-line no-control-regex
+  return text.replaceAll(/\u001b\[[0-9;?]{0,32}[a-zA-Z]/g, "");
+}
+
+export function isoTime(epochMs: number): string {
+  return new Date(epochMs).toISOString();
+}

@@ -1,0 +1,36 @@
+import { Hono } from "hono";
+import { bodyLimit } from "hono/body-limit";
+import { Refusal } from "./api/refusal.ts";
+import type { Env } from "./objects/fleet.ts";
+import { assets } from "./web/assets.ts";
+
+export { Fleet } from "./objects/fleet.ts";
+
+const MAX_BODY_BYTES = 1024 * 1024;
+
+/** A fleet is the unit of sharding, and this is the one place that names it. */
+const FLEET_NAME = "default";
+
+// The front Worker has 10 ms of CPU on the free plan, so it answers only what needs no state.
+export default new Hono<{ Bindings: Env }>()
+  .get("/healthz", (c) => c.json({ ok: true }))
+  .route("/", assets)
+  .use(
+    bodyLimit({
+      maxSize: MAX_BODY_BYTES,
+      onError: () => new Refusal(413, "too_large", "The body is over the limit of 1 MiB.").toResponse(),
+    }),
+  )
+  .all("*", async (c) => {
+    const headers = new Headers(c.req.raw.headers);
+    // The API takes nothing but JSON, and `curl -d` calls its body a form.
+    if (c.req.path.startsWith("/api/")) headers.set("content-type", "application/json");
+    // Read here, so that the fleet never waits on a slow sender.
+    const body = c.req.raw.body && (await c.req.arrayBuffer());
+    const request = new Request(c.req.url, { method: c.req.method, headers, body, redirect: "manual" });
+    return c.env.FLEET.getByName(FLEET_NAME).fetch(request);
+  })
+  .onError((error) => {
+    console.error(JSON.stringify({ level: "error", message: "the fleet did not answer", error: error.message }));
+    return new Refusal(503, "unavailable", "Deckhand could not take the request. Send it again.").toResponse();
+  });
