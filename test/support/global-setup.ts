@@ -9,6 +9,7 @@ import { ensureEngine } from "../../edge/cli/engine/ensure-engine.ts";
 /** Gives every end-to-end test an engine, an image, a browser and an Alertmanager, or fails the run. */
 export default async function setup() {
   await ensurePrograms({
+    ps: "procps",
     ...(process.env.CHROMIUM ? {} : { chromium: "chromium" }),
     ...(process.env.ALERTMANAGER ? {} : { "prometheus-alertmanager": "prometheus-alertmanager" }),
   });

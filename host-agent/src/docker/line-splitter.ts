@@ -1,12 +1,14 @@
 const NEWLINE = 0x0a;
 
+type OnLine = (start: string, wholeBytes: number) => void;
+
 /** Splits bytes into lines and keeps only the start of each, so that an endless line costs no memory. */
 export class LineSplitter {
   readonly #head: Buffer;
-  readonly #onLine: (line: string) => void;
-  #length = 0;
+  readonly #onLine: OnLine;
+  #lineBytes = 0;
 
-  constructor(maxBytes: number, onLine: (line: string) => void) {
+  constructor(maxBytes: number, onLine: OnLine) {
     this.#head = Buffer.allocUnsafe(maxBytes);
     this.#onLine = onLine;
   }
@@ -14,19 +16,24 @@ export class LineSplitter {
   write(chunk: Buffer): void {
     let start = 0;
     for (let end = chunk.indexOf(NEWLINE); end >= 0; end = chunk.indexOf(NEWLINE, start)) {
-      this.#length += chunk.copy(this.#head, this.#length, start, end);
+      this.#append(chunk.subarray(start, end));
       this.#emit();
       start = end + 1;
     }
-    this.#length += chunk.copy(this.#head, this.#length, start);
+    this.#append(chunk.subarray(start));
   }
 
   end(): void {
-    if (this.#length > 0) this.#emit();
+    if (this.#lineBytes > 0) this.#emit();
+  }
+
+  #append(part: Buffer): void {
+    if (this.#lineBytes < this.#head.length) part.copy(this.#head, this.#lineBytes);
+    this.#lineBytes += part.length;
   }
 
   #emit(): void {
-    this.#onLine(this.#head.toString("utf8", 0, this.#length).replace(/\r$/, ""));
-    this.#length = 0;
+    this.#onLine(this.#head.toString("utf8", 0, this.#lineBytes).replace(/\r$/, ""), this.#lineBytes);
+    this.#lineBytes = 0;
   }
 }

@@ -10,7 +10,8 @@ import { Slots } from "./slots.ts";
 export const QUEUED_PROCESSES_AT_ONCE = 8;
 const MAX_OUTPUT_BYTES = 16 * 1024 * 1024;
 const MAX_ERROR_LINES = 10;
-const MAX_LINE_BYTES = 16 * 1024;
+/** Holds a shortened line and the text that redaction reads past its end, at three bytes a character. */
+const MAX_LINE_BYTES = 25 * 1024;
 
 export type Stream = "stdout" | "stderr";
 
@@ -20,7 +21,7 @@ export interface RunOptions {
   /** For callers that bound their own number, and must not wait behind reads. */
   skipQueue?: boolean;
   /** Streams the output, which is then not returned. A line of stderr that this declines is the CLI's own. */
-  takeLine?: (stream: Stream, line: string) => boolean;
+  takeLine?: (stream: Stream, start: string, wholeBytes: number) => boolean;
   /** For what an error may quote. */
   redactor?: Redactor;
 }
@@ -68,8 +69,8 @@ export class DockerProcesses {
     const errorLines: string[] = [];
     const streams: Stream[] = takeLine ? ["stdout", "stderr"] : ["stderr"];
     const splitters = streams.map((stream) => {
-      const splitter = new LineSplitter(MAX_LINE_BYTES, (line) => {
-        if (takeLine?.(stream, line) || stream === "stdout") return;
+      const splitter = new LineSplitter(MAX_LINE_BYTES, (line, wholeBytes) => {
+        if (takeLine?.(stream, line, wholeBytes) || stream === "stdout") return;
         if (errorLines.push(line) > MAX_ERROR_LINES) errorLines.shift();
       });
       subprocess[stream].on("data", (chunk: Buffer) => splitter.write(chunk));

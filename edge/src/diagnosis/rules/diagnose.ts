@@ -1,38 +1,24 @@
-import { isWell } from "@deckhand/shared/container";
-import { type Evidence, type Finding, NOTHING_WRONG, type Quote } from "../diagnosis.ts";
+import { type Evidence, type Finding, MAX_QUOTES } from "../diagnosis.ts";
+import { readScene } from "./scene.ts";
+import { explainEnd } from "./verdicts/ended.ts";
+import { explainIdle } from "./verdicts/idle.ts";
+import { startFailure } from "./verdicts/not-started.ts";
+import { explainWithoutState } from "./verdicts/out-of-sight.ts";
+import { explainRunning } from "./verdicts/running.ts";
 
-/** Says why a container failed, from its state and logs alone. */
-export function diagnoseByRules({ container, state, logs }: Evidence): Finding {
-  const evidence: Quote[] = (logs.ok ? logs.value.lines : [])
-    .filter(({ text }) => /fatal|error|panic|exception/i.test(text))
-    .slice(-3)
-    .reverse()
-    .map(({ text }) => ({ source: "logs", text }));
-  const finding = (
-    type: Finding["type"],
-    signature: string,
-    cause: string,
-    restartHelps: Finding["restartHelps"],
-  ): Finding => ({
-    type,
-    signature,
-    cause,
-    evidence,
-    restartHelps,
-    fix: "Read the quoted lines.",
-    confidence: "low",
-  });
-  if (!state.ok)
-    return finding(
-      "unknown",
-      "no-evidence",
-      `The state of ${container} is not available, because ${state.reason}.`,
-      "unknown",
-    );
-  if (isWell(state.value)) return finding("unknown", NOTHING_WRONG, "Nothing looks wrong.", "unlikely");
-  if (state.value.oomKilled)
-    return finding("oom", "oom-kill", "It was killed at its memory limit.", "unlikely");
-  const cause = `It exited with code ${state.value.exitCode}.`;
-  if (state.value.status === "restarting") return finding("restart_loop", "crash", cause, "unlikely");
-  return finding("app_crash", "crash", cause, "likely");
+/** Says what is wrong with a container and whether a restart will help. Pure, and needs no model. */
+export function diagnoseByRules(evidence: Evidence): Finding {
+  const finding = explain(evidence);
+  return { ...finding, evidence: finding.evidence.slice(0, MAX_QUOTES) };
+}
+
+function explain(evidence: Evidence): Finding {
+  const scene = readScene(evidence);
+  if (!evidence.state.ok) return explainWithoutState(scene, evidence.container, evidence.state);
+  const state = evidence.state.value;
+  if (state.startError && state.status !== "running") return startFailure(state.startError);
+  return (
+    explainIdle(scene, state.status) ??
+    (scene.alive ? explainRunning(scene, state) : explainEnd(scene, state))
+  );
 }

@@ -1,0 +1,38 @@
+export type Level = "fatal" | "error" | "warn" | "info";
+
+const LEVEL_NAMES: [Level, RegExp][] = [
+  ["fatal", /^(?:fatal|ftl|panic|dpanic|crit|critical|emerg|emergency|alert|f)$/i],
+  ["error", /^(?:error|err|eror|erro|severe|fail|e)$/i],
+  ["warn", /^(?:warn|warning|wrn|w)$/i],
+  ["info", /^(?:info|inf|information|notice|note|system|debug|dbg|dbug|trace|verbose|i|d\d?)$/i],
+];
+
+const WORDS =
+  "fatal|panic|crit|critical|emerg|alert|error|fail|warn|warning|info|notice|note|system|debug|dbug|trace";
+const MARKS = [
+  /\b(?:level|lvl|severity)="?(\w{1,12})/i,
+  /(?<![\w/=-])(FATAL|FTL|PANIC|CRIT|CRITICAL|EMERG|ALERT|SEVERE|ERROR|ERRO|ERR|WARN|WARNING|WRN|INFO|INF|NOTICE|DEBUG|DBG|TRACE)(?![\w/=-])/,
+  new RegExp(`[[<:](${WORDS}) {0,3}[\\]>]`, "i"),
+  new RegExp(`(?:^|[\\d\\]Z] {1,3})(${WORDS})(?: error)?[:\\t ]`, "i"),
+  // glog and Ruby's logger
+  /^([FEWI])(?:\d{4} |, \[)/,
+];
+
+/** Levels come early, and later words belong to the message. */
+const PREFIX_LENGTH = 110;
+
+export function levelNamed(name: string): Level | null {
+  return LEVEL_NAMES.find(([, names]) => names.test(name))?.[0] ?? null;
+}
+
+/** The level that a plain or logfmt line gives itself. */
+export function levelOf(text: string): Level | null {
+  // PHP-FPM and nginx pass a script's errors on under their own level.
+  if (text.includes("PHP Fatal error") || text.includes("PHP Parse error")) return "fatal";
+  if (/^\d{1,8}:[MCSX] \d\d \w{3} [\d :.]{1,20} \* /.test(text)) return "info";
+  const prefix = text.slice(0, PREFIX_LENGTH);
+  const [first] = MARKS.map((mark) => mark.exec(prefix))
+    .filter((found) => found !== null)
+    .toSorted((a, b) => a.index - b.index);
+  return first?.[1] ? levelNamed(first[1]) : null;
+}

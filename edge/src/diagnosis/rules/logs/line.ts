@@ -1,0 +1,106 @@
+import type { LogLine } from "@deckhand/shared/container";
+import { uncoloured } from "../../../wording.ts";
+import { HARMLESS } from "../signatures/harmless.ts";
+import { readJsonLine } from "./json-line.ts";
+import { type Level, levelOf } from "./level.ts";
+import { printedTime } from "./printed-time.ts";
+
+/**
+ * What a line is for. `trouble` reports something wrong, `request` is an access log's, `frame` is the
+ * scaffolding of a trace, and `note` is anything else.
+ */
+export type Role = "trouble" | "request" | "frame" | "note";
+
+export interface Line {
+  /** Exactly as printed. */
+  text: string;
+  /** Without colours, JSON syntax, or the parts that a visitor chooses. */
+  message: string;
+  /** The same for lines that differ only in their numbers. */
+  shape: string;
+  role: Role;
+  level: Level | null;
+  /** A request's HTTP status. */
+  status: number | null;
+  indented: boolean;
+  harmless: boolean;
+  /** Epoch milliseconds by Docker's clock, and by the program's own. */
+  at: number | null;
+  printedAt: number | null;
+}
+
+const HEAD_LENGTH = 700;
+const TAIL_LENGTH = 300;
+
+const REQUEST =
+  /\b(?:GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS) {1,5}"?\/\S{0,400}(?: HTTP\/[\d.]{1,3})?\\?"?(?: {1,3}(?:-|->|=>|→))? {1,3}(?:status=)?(\d{3})\b|\bmethod=\w{3,7} .{0,300}\bstatus=(\d{3})\b|\| (\d{3}) \|.{0,60}\| \w{3,7} /;
+const VISITORS_PART =
+  /\b(?:request|referrer): "[^"]{0,400}"|\b(?:q|query|search|term|title|subject|ua|user_agent|body|input)=(?:"[^"]{0,400}"|\S{1,400})|(?<=\b(?:GET|POST|PUT|PATCH|DELETE) )\/\S{1,400}/g;
+const FRAME = [
+  /^\s{1,20}(?:at |from \S|File "|\.\.\. \d|\/\S{1,300}:\d|\d{1,3}: +(?:0x|\w{1,60}::))/,
+  /^(?:goroutine \d|created by |Traceback \(most|During handling of|The above exception|Stack trace:|#\d{1,3} |Require stack:|Node\.js v\d|note: run with|stack backtrace:|<--- |exit status \d{1,3}$)/,
+  /^[\w./*()-]{1,200}\((?:0x|\{|\.\.\.|\)$)|^\s{0,20}(?:throw |raise )|^[^a-z\d]{0,400}$/i,
+  // PostgreSQL echoes the statement, whose words are the user's.
+  /\b(?:STATEMENT|QUERY): {2}|LOG: {2}(?:statement|duration):/,
+];
+/** The head of an exception or a panic, in any of the common runtimes. */
+export const EXCEPTION =
+  /\b[A-Z]\w{0,60}(?:Error|Exception)\b(?::| \[|\)|$)|^Error(?::| \[)|^Exception\b|^panic: |panicked at|^fatal error: |Caused by: |[Uu]n(?:caught|handled) ?(?:\w{1,10} )?(?:[Ee]xception|[Ee]rror|[Rr]ejection)|terminate called|^\*\* \(|Kernel pid terminated/;
+export const TROUBLE_WORDS =
+  /\b(?:err(?:or|no)?s?|fail(?:ed|ure|ing|s)?|fatal|cannot|can't|could not|couldn't|unable|invalid|denied|refused|missing|not found|no such|timed out|timeout|abort(?:ed|ing)?|crash(?:ed)?|killed|unexpected(?:ly)?|giving up|must|unknown|unsupported|exceeded|died)\b(?![=_-])/i;
+
+export function readLines(printed: LogLine[]): Line[] {
+  let inPythonTrace = false;
+  return printed.map((entry) => {
+    const line = readLine(entry);
+    // Python echoes the source under each frame, and source can hold any words.
+    inPythonTrace = line.indented && (inPythonTrace || line.message.startsWith('File "'));
+    return inPythonTrace ? { ...line, role: "frame" } : line;
+  });
+}
+
+function readLine({ at, text }: LogLine): Line {
+  const whole = uncoloured(text).trimEnd();
+  const json = readJsonLine(whole);
+  const plain = cut(json?.message ?? whole);
+  const level = json ? json.level : levelOf(plain);
+  const message = plain.replaceAll(VISITORS_PART, "").trim();
+  const status = json?.status ?? requestStatus(plain, level);
+  const harmless = status === null && level !== "fatal" && HARMLESS.some((pattern) => pattern.test(message));
+  return {
+    text,
+    message,
+    shape: message.replaceAll(/\b[\da-f-]{8,64}\b|\d+/g, "0"),
+    role: status === null ? roleOf(plain, message, level, harmless) : "request",
+    level,
+    status,
+    indented: /^\s/.test(whole),
+    harmless,
+    at: at === null ? null : Date.parse(at) || null,
+    printedAt: printedTime(whole),
+  };
+}
+
+/** Bounds the work of every pattern. Wrapped errors end with their root, so the tail is kept too. */
+function cut(text: string): string {
+  if (text.length <= HEAD_LENGTH + TAIL_LENGTH) return text;
+  return `${text.slice(0, HEAD_LENGTH)} … ${text.slice(-TAIL_LENGTH)}`;
+}
+
+function requestStatus(text: string, level: Level | null): number | null {
+  const found = level === "error" || level === "fatal" ? null : REQUEST.exec(text);
+  if (!found) return null;
+  const status = Number(found[1] ?? found[2] ?? found[3]);
+  const explained =
+    status >= 500 &&
+    /\berr(?:or)?[=:]|\w(?:Error|Exception)\b|\bE[A-Z]{4,12}\b/.test(
+      text.slice(found.index + found[0].length),
+    );
+  return explained ? null : status;
+}
+
+function roleOf(plain: string, message: string, level: Level | null, harmless: boolean): Role {
+  if (FRAME.some((pattern) => pattern.test(plain))) return "frame";
+  if (harmless || level === "info") return "note";
+  return level !== null || EXCEPTION.test(message) || TROUBLE_WORDS.test(message) ? "trouble" : "note";
+}

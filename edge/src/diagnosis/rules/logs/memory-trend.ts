@@ -1,0 +1,48 @@
+import type { Line } from "./line.ts";
+
+const COLLECTION = /(?:Pause Full|Full GC).{0,80}?(\d{1,9})[KMG]->(\d{1,9})[KMG]\((\d{1,9})[KMG]\)/;
+const HOLDING =
+  "rss|heap\\w{0,6}|mem(?:ory)?|cached?|retained|resident|allocated|buffer(?:ed)?|sessions|entries|backlog|held|holding|goroutines";
+const AMOUNT = new RegExp(
+  `\\b(?:${HOLDING})(?:\\b|_)\\D{0,20}(\\d{1,12}(?:\\.\\d{1,6})?)|(\\d{1,12}) ?(?:[KMG]i?B )?(?:${HOLDING})\\b`,
+  "i",
+);
+const ABOUT_MEMORY = /\d ?(?:[KMG]i?B|[MG])\b|\b(?:memory|heap|rss)\b/i;
+const LEAST_SAMPLES = 3;
+const LEAST_GROWTH = 1.3;
+
+/** The last of several full collections in a row that left the heap nearly full. */
+export function futileCollection(lines: Line[]): Line | undefined {
+  const recent = lines.filter((line) => COLLECTION.test(line.message)).slice(-LEAST_SAMPLES);
+  const futile = recent.filter((line) => {
+    const [, , after, size] = COLLECTION.exec(line.message) ?? [];
+    return Number(after) >= 0.85 * Number(size);
+  });
+  return futile.length === LEAST_SAMPLES ? futile.at(-1) : undefined;
+}
+
+/** The last of a series of lines in which the program reports holding ever more. */
+export function reportedGrowth(lines: Line[]): Line | undefined {
+  const reports = lines.filter(
+    (line) => line.role !== "request" && line.role !== "frame" && AMOUNT.test(line.message),
+  );
+  const series = [...Map.groupBy(reports, (line) => line.shape).values()];
+  return series.find((samples) => samples.length >= LEAST_SAMPLES && grows(samples.map(amountIn)))?.at(-1);
+}
+
+export function lastWordOnMemory(lines: Line[]): Line | undefined {
+  return lines.findLast(
+    (line) =>
+      !line.harmless && line.role !== "request" && line.role !== "frame" && ABOUT_MEMORY.test(line.message),
+  );
+}
+
+function amountIn(line: Line): number {
+  const found = AMOUNT.exec(line.message);
+  return Number(found?.[1] ?? found?.[2]);
+}
+
+function grows(amounts: number[]): boolean {
+  const steady = amounts.every((amount, index) => amount >= 0.95 * (amounts[index - 1] ?? 0));
+  return steady && (amounts.at(-1) ?? 0) > LEAST_GROWTH * (amounts[0] ?? 0);
+}

@@ -1,0 +1,72 @@
+import type { RestartAdvice } from "../diagnosis.ts";
+import { saysReady, saysRetrying, saysStarting, showsWork } from "./logs/course.ts";
+import { printedUptimeMs } from "./logs/printed-time.ts";
+import type { Scene } from "./scene.ts";
+import type { RestartRule } from "./signatures/signature.ts";
+
+const PAST_START_UP_MS = 60_000;
+const RETRY_LINES = 2;
+const FAILED_TO_START =
+  /(?:failed|unable|could not|cannot|error) (?:to |during |on |while )?(?:start|boot|initiali[sz]|load app)|(?:start-?up|initiali[sz]ation|Application run) (?:failed|error)|ExceptionInInitializer/i;
+/** Work that the next run will begin again from the top. */
+const SAME_INPUT =
+  /\b(?:(?:pre)?loading|importing|restoring|replaying|migrating|warming|compiling|building|redeliver\w{1,3}|resuming from)\b/i;
+
+/** `index` is the decisive line's, and `path` the file that it names. */
+export function adviseRestart(
+  scene: Scene,
+  rule: RestartRule,
+  index = scene.lines.length,
+  path?: string,
+): RestartAdvice {
+  const alreadyRestarted = scene.looping || (!scene.alive && scene.state?.status === "running");
+  return !alreadyRestarted && helps(scene, rule, index, path) ? "likely" : "unlikely";
+}
+
+function helps(scene: Scene, rule: RestartRule, index: number, path: string | undefined): boolean {
+  switch (rule) {
+    case "never":
+      return false;
+    case "always":
+      return true;
+    case "if-it-had-worked":
+      return hadWorked(scene, index);
+    case "if-it-gave-up":
+      return !scene.alive && scene.lines.filter(saysRetrying).length < RETRY_LINES;
+    case "if-tmpfs":
+      return isOnTmpfs(scene, path);
+  }
+}
+
+/** Whether it got past start-up before the line at `index`. */
+export function hadWorked(scene: Scene, index = scene.lines.length): boolean {
+  const before = scene.lines.slice(0, index);
+  const ending = scene.lines.slice(Math.max(index - 3, 0));
+  if (!scene.alive && ending.some((line) => line.role === "trouble" && FAILED_TO_START.test(line.message)))
+    return false;
+  if (before.some((line) => line.role === "request")) return true;
+  const lastNote = before.findLast((line) => line.role === "note" && !line.indented);
+  if (lastNote && !scene.alive && !saysReady(lastNote) && SAME_INPUT.test(lastNote.message)) return false;
+  if (before.some(saysReady) || runLengthMs(scene) >= PAST_START_UP_MS) return true;
+  const work = before.filter(showsWork);
+  // With no start in sight, the log begins in the middle of a long run.
+  if (work.length > 0 && scene.lastedMs === null && !before.some(saysStarting)) return true;
+  return new Set(work.map((line) => line.shape)).size < work.length;
+}
+
+/** The longest that Docker or the program's own clock says the run lasted. */
+export function runLengthMs({ lines, lastedMs }: Scene): number {
+  const times = lines.flatMap((line) => line.printedAt ?? []);
+  const printed = (times.at(-1) ?? 0) - (times[0] ?? 0);
+  return Math.max(lastedMs ?? 0, printed, ...lines.map((line) => printedUptimeMs(line.message) ?? 0));
+}
+
+/** With no path to go by, it is so only when nothing else is mounted for writing. */
+export function isOnTmpfs({ state }: Scene, path: string | undefined): boolean {
+  const mounts = state?.mounts.filter((mount) => !mount.readOnly) ?? [];
+  if (!path?.startsWith("/")) return mounts.length > 0 && mounts.every((mount) => mount.type === "tmpfs");
+  const [nearest] = mounts
+    .filter(({ destination }) => `${path}/`.startsWith(`${destination.replace(/\/$/, "")}/`))
+    .toSorted((a, b) => b.destination.length - a.destination.length);
+  return nearest?.type === "tmpfs";
+}

@@ -1,0 +1,30 @@
+import type { IncidentType } from "../../diagnosis.ts";
+
+/**
+ * When a restart helps. It never does in a crash loop, where Docker has already tried.
+ * - `never`: the process will meet the same configuration, data or limit again.
+ * - `always`: it holds something stale that it will not drop by itself.
+ * - `if-it-had-worked`: after a spell of work it is a leak or a rare input; at start-up it is not.
+ * - `if-it-gave-up`: the fault is elsewhere, so only a process that quit without retrying needs one.
+ * - `if-tmpfs`: the trouble is in a file, which a restart removes only from a tmpfs.
+ */
+export type RestartRule = "never" | "always" | "if-it-had-worked" | "if-it-gave-up" | "if-tmpfs";
+
+/** One way to fail, and the words in which programs report it. */
+export interface Signature {
+  id: string;
+  type: IncidentType;
+  /** `root` names a cause, `symptom` may follow from another line's, and `vague` only names an area. */
+  strength: "root" | "symptom" | "vague";
+  restart: RestartRule;
+  /** Tried on one line's message. Bound every repeat (`.{0,80}`, never `.*`). */
+  patterns: RegExp[];
+  /** Set when programs report it at info level, where alarming words otherwise count for nothing. */
+  atInfoLevel?: true;
+  /**
+   * One sentence. `{slot|fallback}` takes a pattern's group of that name; `endpoint`, `path`,
+   * `variable` and `message` are also looked for in the line and its neighbours.
+   */
+  cause: string;
+  fix: string;
+}

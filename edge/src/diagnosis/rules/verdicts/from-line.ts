@@ -1,0 +1,94 @@
+import type { Finding } from "../../diagnosis.ts";
+import { saysRetrying } from "../logs/course.ts";
+import { fillSlots, gist, pathIn } from "../logs/details.ts";
+import { EXCEPTION, type Line } from "../logs/line.ts";
+import type { Suspect } from "../logs/suspects.ts";
+import { elaboration, quoteState, quoteSuspect } from "../quotes.ts";
+import { adviseRestart, isOnTmpfs } from "../restart-advice.ts";
+import type { Scene } from "../scene.ts";
+import type { RestartRule, Signature } from "../signatures/signature.ts";
+import type { Match } from "../signatures/table.ts";
+
+/** Every crash that no signature explains, whether once or in a loop. */
+export const CRASH = "crash";
+
+const SURE_SCORE = 90;
+const FAIR_SCORE = 50;
+const NEIGHBOURHOOD = 40;
+
+/** The finding when one line of the log is the cause. */
+export function findingFromLine(scene: Scene, suspect: Suspect): Finding {
+  const evidence = [...quoteSuspect(scene, suspect), ...quoteState(scene)];
+  return {
+    ...(suspect.match ? recognised(scene, suspect, suspect.match) : unrecognised(scene, suspect)),
+    evidence,
+  };
+}
+
+function recognised(scene: Scene, suspect: Suspect, { signature, groups }: Match): Omit<Finding, "evidence"> {
+  const context = contextOf(scene, suspect);
+  const path = context.map(({ message }) => pathIn(message)).find(Boolean);
+  const kin = scene.suspects.filter(({ match }) => match?.signature === signature);
+  const onset = scene.alive ? Math.min(...kin.map(({ index }) => index)) : suspect.index;
+  const restartHelps = adviseRestart(scene, restartRule(scene, signature, suspect), onset, path);
+  const onTmpfs = signature.restart === "if-tmpfs" && isOnTmpfs(scene, path);
+  const fix = fillSlots(signature.fix, groups, context);
+  return {
+    type: signature.type,
+    signature: signature.id,
+    cause: fillSlots(signature.cause, groups, context),
+    restartHelps,
+    fix: onTmpfs
+      ? "It is on a tmpfs, which a restart empties. Enlarge the tmpfs, or have the program clean up after itself."
+      : fix,
+    confidence: suspect.score >= SURE_SCORE ? "high" : suspect.score >= FAIR_SCORE ? "medium" : "low",
+  };
+}
+
+/** A live process that replaces its own workers or connections is already doing what a restart would. */
+function restartRule({ alive, lines, state }: Scene, signature: Signature, suspect: Suspect): RestartRule {
+  if (!alive || signature.restart !== "if-it-had-worked") return signature.restart;
+  const replacesWorkers = signature.id === "oom-kill" || signature.id === "native-crash";
+  if (replacesWorkers && state?.health?.status !== "unhealthy") return "never";
+  const reconnects = signature.id === "connection-lost" && lines.slice(suspect.index).some(saysRetrying);
+  return reconnects ? "never" : signature.restart;
+}
+
+function unrecognised(scene: Scene, { line, index, score }: Suspect): Omit<Finding, "evidence"> {
+  // Rust, among others, puts the message on the line under its header.
+  const [under] = line.message.endsWith(":") ? elaboration(scene.lines, index) : [];
+  const said = gist(under ? `${line.message} ${under.message}` : line.message);
+  const isClear = score >= FAIR_SCORE || line.level === "fatal" || EXCEPTION.test(line.message);
+  const restartHelps = adviseRestart(scene, "if-it-had-worked", index);
+  const opening = scene.alive
+    ? "It is still running, but failing with"
+    : isClear
+      ? "It crashed with"
+      : "The cause is not clear, but before it ended it logged";
+  return {
+    type: "app_crash",
+    signature: CRASH,
+    cause: `${opening} “${said}”.`,
+    restartHelps,
+    fix:
+      restartHelps === "likely"
+        ? "It had been working, so a restart should bring it back. Then trace the quoted error, or it will come again."
+        : "Correct what the quoted line reports, or go back to the last image and settings that worked.",
+    confidence: isClear ? "medium" : "low",
+  };
+}
+
+/** Where a cause's details may be: the line, what carries it on, and nearby reports of the same fault. */
+function contextOf(scene: Scene, suspect: Suspect): Line[] {
+  const nearby = scene.suspects.filter(
+    ({ index, match, work }) =>
+      match?.signature.type === suspect.match?.signature.type &&
+      work === suspect.work &&
+      Math.abs(index - suspect.index) < NEIGHBOURHOOD,
+  );
+  return [
+    suspect.line,
+    ...elaboration(scene.lines, suspect.index),
+    ...nearby.slice(0, 5).map(({ line }) => line),
+  ];
+}

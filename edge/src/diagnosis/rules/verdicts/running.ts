@@ -1,0 +1,146 @@
+import type { ContainerState } from "@deckhand/shared/container";
+import { count } from "../../../wording.ts";
+import { type Finding, NOTHING_WRONG } from "../../diagnosis.ts";
+import { EXCEPTION } from "../logs/line.ts";
+import type { Suspect } from "../logs/suspects.ts";
+import { quoteHealth, quoteLines, quoteState } from "../quotes.ts";
+import type { Scene } from "../scene.ts";
+import { findingFromLine } from "./from-line.ts";
+import { oomKill } from "./oom-kill.ts";
+import { strain } from "./strain.ts";
+import { brokenCheck, failingCheck } from "./unhealthy.ts";
+
+const REPEATS = 3;
+const WORK_AFTER_ONE_ERROR = 2;
+/** Errors rarer than one in this many lines of work are a service's ordinary lot. */
+const WORK_PER_ERROR = 5;
+const EXPLAINS_FAILING_CHECK = 35;
+const OLD_FLAG_MS = 600_000;
+const RECENT_REQUESTS = 10;
+const THREAD_DIED =
+  /Exception in thread|terminated with exception|panicked at|Task exception was never retrieved/;
+
+/** Explains a container that is up, where the right answer is often that nothing is wrong. */
+export function explainRunning(scene: Scene, state: ContainerState): Finding {
+  const failing = state.health?.status === "unhealthy" ? state.health : null;
+  const live = scene.suspects.filter((suspect) => isLive(scene, suspect, failing !== null));
+  const known = live.find(({ match }) => match !== null && match.signature.id !== "child-not-replaced");
+  const fromLine = (suspect: Suspect | undefined): Finding | null => {
+    if (!suspect) return null;
+    const finding = findingFromLine(scene, suspect);
+    return { ...finding, evidence: finding.evidence.toSpliced(2, 0, ...quoteHealth(scene)) };
+  };
+  const isRoot = known?.match?.signature.strength === "root" && known.match.signature.id !== "worker-timeout";
+  return (
+    (hasFreshOomFlag(state) ? oomKill(scene, state) : null) ??
+    (isRoot ? fromLine(known) : null) ??
+    (failing && brokenCheck(scene, failing)) ??
+    strain(scene, state) ??
+    fromLine(known ?? live.find(({ match }) => match === null) ?? live[0]) ??
+    (failing && failingCheck(scene, failing)) ??
+    failingRequests(scene) ??
+    onlyTheAlert(scene, state) ??
+    nothingWrong(scene, state)
+  );
+}
+
+/** Docker 20.10 keeps the flag through the next run. */
+function hasFreshOomFlag({ oomKilled, finishedAt, uptimeMs }: ContainerState): boolean {
+  return oomKilled && (finishedAt === null || (uptimeMs ?? 0) < OLD_FLAG_MS);
+}
+
+/** Whether a line reports something that is still going on. */
+function isLive({ suspects, lines }: Scene, suspect: Suspect, unhealthy: boolean): boolean {
+  const { line, match, work, recovered, score } = suspect;
+  if (line.level === "info" && !match?.signature.atInfoLevel) return false;
+  if (unhealthy && score >= EXPLAINS_FAILING_CHECK) return true;
+  const repeats = suspects.filter((other) =>
+    match ? other.match?.signature === match.signature : other.line.shape === line.shape,
+  );
+  const workBetween = Math.max(...repeats.map((other) => other.work)) - work;
+  const isLatest = repeats.every((other) => other.index <= suspect.index || other.work === work);
+  if (recovered || !isLatest) return false;
+  const keepsHappening =
+    repeats.length >= REPEATS &&
+    workBetween + work <= WORK_PER_ERROR * repeats.length &&
+    work <= WORK_PER_ERROR + workBetween / repeats.length;
+  if (match?.signature.strength === "root") return keepsHappening || work <= WORK_AFTER_ONE_ERROR;
+  if (match) return keepsHappening || (work === 0 && (line.level !== "warn" || repeats.length > 1));
+  const isError = line.level === "error" || line.level === "fatal" || EXCEPTION.test(line.message);
+  if (!isError || work > 0) return false;
+  const sinceLastWork = repeats.filter((other) => other.work === 0).length;
+  return (
+    sinceLastWork >= REPEATS ||
+    line.level === "fatal" ||
+    lines.slice(-40).some(({ message }) => THREAD_DIED.test(message)) ||
+    suspects.some((other) => other.match?.signature.id === "child-not-replaced")
+  );
+}
+
+function failingRequests(scene: Scene): Finding | null {
+  const recent = scene.lines.filter((line) => line.role === "request").slice(-RECENT_REQUESTS);
+  const failed = recent.filter(({ status }) => (status ?? 0) >= 500);
+  const last = failed.at(-1);
+  if (
+    !last ||
+    failed.length < REPEATS ||
+    failed.length * 2 < recent.length ||
+    !recent.slice(-2).includes(last)
+  )
+    return null;
+  const behind = last.status !== 500;
+  return {
+    type: behind ? "dependency_failure" : "app_crash",
+    signature: behind ? "upstream-failing" : "requests-failing",
+    cause: `It answered ${failed.length} of its last ${recent.length} requests with errors such as ${last.status}${behind ? ", which points to a service behind it" : ""}.`,
+    evidence: [...quoteLines(scene, [scene.suspects[0]?.line, last]), ...quoteState(scene)],
+    restartHelps: behind ? "unlikely" : "likely",
+    fix: behind
+      ? "Look at the service behind it."
+      : "Restart it, and raise its log level to learn why they fail.",
+    confidence: "low",
+  };
+}
+
+/** The alert stands where nothing that was gathered could contradict it. */
+function onlyTheAlert(scene: Scene, state: ContainerState): Finding | null {
+  const { hint, stats } = scene;
+  const unmeasured: Partial<Record<Finding["type"], boolean>> = {
+    disk_pressure: true,
+    network_error: true,
+    memory_pressure: (stats?.memoryPercent ?? null) === null,
+    cpu_throttling: (stats?.cpuPercent ?? null) === null,
+  };
+  if (!hint || !unmeasured[hint.type]) return null;
+  return {
+    type: hint.type,
+    signature: `alert-${hint.type}`,
+    cause: `The alert reports ${hint.claim}, which could not be checked; the container is ${state.health?.status ?? "running"} and shows no fault.`,
+    evidence: [hint.quote, ...quoteState(scene)],
+    restartHelps: "unlikely",
+    fix: "Check the figure behind the alert on the host.",
+    confidence: "low",
+  };
+}
+
+function nothingWrong(scene: Scene, state: ContainerState): Finding {
+  const well =
+    state.health === null
+      ? "running"
+      : state.health.status === "healthy"
+        ? "running and healthy"
+        : "running, with its health check yet to pass";
+  const restarts = state.restartCount > 0 ? ` after ${count(state.restartCount, "restart")}` : "";
+  const ofLog =
+    scene.suspects.length > 0 ? "the errors in its log are passing ones" : "its log shows no fault";
+  const log = scene.logsFailure ? `its log is not available, because ${scene.logsFailure}` : ofLog;
+  return {
+    type: "unknown",
+    signature: NOTHING_WRONG,
+    cause: `Nothing looks wrong now: it is ${well}${restarts}, and ${log}.`,
+    evidence: quoteState(scene),
+    restartHelps: "unlikely",
+    fix: "Nothing to do here. If the alert keeps firing, check its rule.",
+    confidence: scene.logsFailure ? "low" : state.health?.status === "healthy" ? "high" : "medium",
+  };
+}

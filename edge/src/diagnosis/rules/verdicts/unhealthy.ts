@@ -1,0 +1,113 @@
+import type { ContainerHealth } from "@deckhand/shared/container";
+import type { Finding } from "../../diagnosis.ts";
+import { saysReady } from "../logs/course.ts";
+import { endpointIn, fillSlots, gist } from "../logs/details.ts";
+import { lastWords, quoteHealth, quoteLines, quoteState } from "../quotes.ts";
+import { adviseRestart, hadWorked } from "../restart-advice.ts";
+import type { Scene } from "../scene.ts";
+import { matchSignature } from "../signatures/table.ts";
+
+type Reading = Pick<Finding, "type" | "signature" | "cause" | "restartHelps" | "fix">;
+
+const CANNOT_RUN =
+  /executable file not found|(?:sh|line \d{1,4}|: \d{1,4}): \S{1,100}: (?:command )?(?:not found|Permission denied)|command not found|exec failed|(?:unrecognized|invalid|unknown) option/i;
+const WRONG_REQUEST = /(?:error:?|HTTP\/[\d.]{1,3}|status(?: code)?:?|HTTP Error) (?:40[01345]|30[1278])\b/i;
+const TIMED_OUT = /exceeded timeout|timed out|timeout/i;
+const REFUSED = /refused|(?:Failed to|Couldn't|Could not|can't) connect|no response/i;
+const OWN_ADDRESS = /localhost|127\.0\.0\.1|::1|0\.0\.0\.0/;
+
+/** A check that cannot work, whatever the state of the service. */
+export function brokenCheck(scene: Scene, health: ContainerHealth): Finding | null {
+  const output = outputOf(health);
+  const reason = whyBroken(scene, output, health.lastExitCode);
+  if (!reason) return null;
+  return withEvidence(scene, "high", {
+    type: "config_error",
+    signature: "health-check-broken",
+    cause: `Its health check is at fault, and the service may be fine: ${reason}.`,
+    restartHelps: "unlikely",
+    fix: "Correct the health check's command or address, and recreate the container.",
+  });
+}
+
+function whyBroken(scene: Scene, output: string, exitCode: number | null): string | null {
+  if (CANNOT_RUN.test(output) || exitCode === 126 || exitCode === 127) {
+    return `its command cannot run in this image${output ? ` (${gist(output)})` : ""}`;
+  }
+  if (WRONG_REQUEST.test(output)) return `the service answers, but not to that request (${gist(output)})`;
+  if (!REFUSED.test(output) || !OWN_ADDRESS.test(output)) return null;
+  const probed = portIn(output);
+  const served = scene.lines.filter(saysReady).flatMap((line) => portIn(line.message) ?? []);
+  if (probed && served.length > 0 && !served.includes(probed))
+    return `it tries port ${probed}, and the service listens on ${served.at(-1)}`;
+  return output.includes("[::1]") && !output.includes("127.0.0.1")
+    ? "it tries localhost over IPv6, where nothing listens"
+    : null;
+}
+
+/** A failing check, when neither the log nor the limits explain it. */
+export function failingCheck(scene: Scene, health: ContainerHealth): Finding {
+  const output = outputOf(health);
+  const match = matchSignature(output);
+  const endpoint = endpointIn(output);
+  const aboutItself =
+    OWN_ADDRESS.test(output) ||
+    (endpoint === undefined && !/database|\bdb\b|redis|broker|upstream/i.test(output));
+  const aboutConnecting =
+    REFUSED.test(output) ||
+    TIMED_OUT.test(output) ||
+    match?.signature.id === "upstream-failing" ||
+    match?.signature.id === "connection-lost";
+  if (match && !(aboutConnecting && aboutItself)) {
+    const fill = (template: string): string => fillSlots(template, match.groups, [{ message: output }]);
+    const { type, id, cause, fix, restart } = match.signature;
+    return withEvidence(scene, "medium", {
+      type,
+      signature: id,
+      cause: fill(cause),
+      fix: fill(fix),
+      restartHelps: adviseRestart(scene, restart),
+    });
+  }
+  if (TIMED_OUT.test(output)) {
+    return withEvidence(scene, "medium", {
+      type: "app_crash",
+      signature: "hung",
+      cause: "It is running but has stopped answering: its health check times out, so it is probably hung.",
+      restartHelps: "likely",
+      fix: "Take a thread dump if you can, then restart it.",
+    });
+  }
+  const neverCameUp = REFUSED.test(output) && scene.lines.length > 0 && !hadWorked(scene);
+  return withEvidence(scene, "low", {
+    type: "app_crash",
+    signature: "unhealthy",
+    cause: `It is running, but its health check fails${output ? ` with “${gist(output)}”` : " and prints nothing"}.`,
+    restartHelps: neverCameUp ? "unlikely" : "likely",
+    fix: neverCameUp
+      ? "It has not begun to listen. See what its start-up waits for, or lengthen the check's `start_period`."
+      : "Restart it. If the check fails again, run its command by hand with `docker exec`.",
+  });
+}
+
+function withEvidence(scene: Scene, confidence: Finding["confidence"], reading: Reading): Finding {
+  const fresh = scene.suspects.find(({ score }) => score > 0);
+  const lines = [fresh?.line, lastWords(scene), scene.lines.findLast(saysReady)];
+  return {
+    ...reading,
+    confidence,
+    evidence: [...quoteHealth(scene), ...quoteLines(scene, lines), ...quoteState(scene)],
+  };
+}
+
+function outputOf({ lastOutput }: ContainerHealth): string {
+  const output = (lastOutput ?? "").slice(-1000).trim();
+  // curl's progress meter comes before its error.
+  return output.slice(Math.max(output.lastIndexOf("curl: ("), 0)).replaceAll(/\s+/g, " ");
+}
+
+function portIn(text: string): string | undefined {
+  return /(?:\bport[ =:]{1,2}|(?:[a-z\]]|\.\d{1,3}| |::):)(\d{2,5})\b(?!:\d)/i.exec(
+    text.replace(/T\d\d:/, ""),
+  )?.[1];
+}
