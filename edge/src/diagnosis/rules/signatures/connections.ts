@@ -7,7 +7,8 @@ export const CONNECTIONS: Signature[] = [
     strength: "root",
     restart: "never",
     patterns: [
-      /host not found in (?:upstream )?"(?<host>[^"]{1,120})"|could not resolve address '(?<host>[^']{1,120})'/i,
+      /host not found in (?:upstream )?"(?<host>[^"]{1,120})"/i,
+      /could not resolve address '(?<host>[^']{1,120})'/i,
     ],
     cause: "The proxy will not start, because its upstream {host} does not resolve.",
     fix: "Start that service on the same network, or correct its name in the proxy's configuration.",
@@ -19,7 +20,8 @@ export const CONNECTIONS: Signature[] = [
     restart: "never",
     patterns: [
       /(?:ENOTFOUND|EAI_AGAIN|UnknownHostException:|bad address|resolve host:?|translate host name|Unknown (?:MySQL )?server host|getaddrinfo for) ['"\\]{0,2}(?<host>[\w.-]{1,120})/i,
-      /\blookup (?<host>[\w.-]{1,120})(?: on \S{1,60})?: |(?<host>[\w.-]{1,120}) could not be resolved/i,
+      /\blookup (?<host>[\w.-]{1,120})(?: on \S{1,60})?: /i,
+      /(?<host>[\w.-]{1,120}) could not be resolved/i,
       /Name or service not known|failure in name resolution|Name does not resolve|nodename nor servname|no such host|NXDOMAIN|SERVFAIL|gaierror|NameResolutionError|No address associated with|No resolvable bootstrap|failed to lookup address|getaddrinfo|ENOTFOUND|UnknownHost/i,
       /(?:could not|cannot|can't|unable to|failed to|couldn't) resolve (?:host|server|name|address|['"]?[\w-]{1,60}\.)|\bdns (?:error|(?:lookup|resolution|query).{0,40}(?:fail|timed out))/i,
     ],

@@ -69,7 +69,8 @@ export const LIMITS: Signature[] = [
     strength: "root",
     restart: "never",
     patterns: [
-      /reached (?<setting>pm\.max_children|MaxRequestWorkers|MaxClients)|(?<option>worker_connections) are not enough/i,
+      /reached (?<setting>pm\.max_children|MaxRequestWorkers|MaxClients)/i,
+      /(?<setting>worker_connections) are not enough/i,
     ],
     cause: "All its workers are busy: it has reached {setting|its connection limit}.",
     fix: "Raise that setting as far as memory allows, or find the slow requests that hold the workers.",

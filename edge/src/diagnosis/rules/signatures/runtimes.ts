@@ -10,7 +10,8 @@ export const RUNTIMES: Signature[] = [
     patterns: [
       /(?:Cannot find (?:module|package)|No module named|Could not import module|Could not load file or assembly|Failed opening required) ['"]?(?<module>[^'"\s,]{1,120})/,
       /(?:cannot load such file --|ClassNotFoundException:|NoClassDefFoundError:|Could not find or load main class) (?!Could)(?<module>\S{1,120})/,
-      /(?:Class|Interface|Trait) ["'](?<module>[^"']{1,120})["'] not found|Can't locate (?<module>\S{1,120}) in @INC/,
+      /(?:Class|Interface|Trait) ["'](?<module>[^"']{1,120})["'] not found/,
+      /Can't locate (?<module>\S{1,120}) in @INC/,
       /ERR_MODULE_NOT_FOUND|ERR_PACKAGE_PATH_NOT_EXPORTED|GemNotFound|in (?:locally installed gems|any of the sources)|could not find driver|Could not locate the bindings file/,
     ],
     cause: "It cannot load {module|a package that it needs}, which is not in the image.",
