@@ -10,9 +10,13 @@ const ASSIGNMENT = new RegExp(
   "gi",
 );
 const FLAG = new RegExp(String.raw`(?<![\w-])--[a-z-]{0,32}?${KEY}(?<gap> )(?<quote>["'])?(?!-)`, "gi");
+const XML_ELEMENT = new RegExp(String.raw`<[\w:.-]{0,32}?${KEY}>(?<value>[^<\n]{1,512})</`, "dgi");
 
 /** A separator ends a bare value only where another field follows, since a password may hold one. */
-const BARE_VALUE_END = /\s|[)}\],;]{0,4}(?:\\?["'](?!\w)|\s|$)|[&;,][\w.-]{1,32}[=:]/g;
+const BARE_VALUE_END =
+  /\s|[)}\],;]{0,4}(?:\\?["'](?!\w)|\s|$)|[&;,][\w.-]{1,32}[=:]|[}\]]{0,4},\\{0,3}["'][\w.-]{1,32}\\{0,3}["']:/g;
+const LINE_END = /$/gm;
+const OPENS_LINE = /(?<=^[ \t-]{0,32}[\w.-]{0,32})/my;
 const GLIMPSE_CHARS = 64;
 
 /** What programs print where a value is missing or already hidden. */
@@ -21,6 +25,7 @@ const PLACEHOLDER =
 const SOURCE_CODE = /^(?:[a-z_]+(?:\.[a-zA-Z_]+)+[([]|process\.env\.|(?:getenv|env|config)\(|ENV[.[])/;
 const VARIABLE_NAME = /^[A-Z]+(?:_[A-Z]+)+[.:]?$/;
 const PATH = /^\.{0,2}(?:\/[a-z_.][a-z\d_.-]*)+\/?:?$/;
+const HTTP_ERROR = /^[45]\d\d [A-Z]/;
 const PLAIN_WORD = /^(?:[A-Za-z][a-z']*|E[A-Z]+|(?:[A-Z][a-z]+)+(?:Error|Exception))[.:!]?$/;
 
 /** After a colon these begin an error's next clause, as in "reading password: permission denied". */
@@ -33,7 +38,13 @@ const DIAGNOSTIC_WORDS = new Set(
 
 /** The values in `password=…`, `"token": "…"`, `api_key: …`, `--password …` and the like. */
 export function assignedSecrets(text: string): Span[] {
-  return [...valuesAfter(ASSIGNMENT, text), ...valuesAfter(FLAG, text)];
+  return [...valuesAfter(ASSIGNMENT, text), ...valuesAfter(FLAG, text), ...elementValues(text)];
+}
+
+function elementValues(text: string): Span[] {
+  return Array.from(text.matchAll(XML_ELEMENT), (element) => element.indices?.groups?.value).filter(
+    (span) => span !== undefined,
+  );
 }
 
 function valuesAfter(keys: RegExp, text: string): Span[] {
@@ -46,17 +57,26 @@ function valuesAfter(keys: RegExp, text: string): Span[] {
     const glimpse = text.slice(start, start + GLIMPSE_CHARS);
     const value = glimpse.slice(0, valueEnd(glimpse, 0, quote));
     if (!isSecret(key, value, glimpse.slice(value.length))) continue;
-    keys.lastIndex = valueEnd(text, start, quote);
+    keys.lastIndex = isYamlPassword(key) ? nextMatch(LINE_END, text, start) : valueEnd(text, start, quote);
     spans.push([start, keys.lastIndex]);
   }
   return spans;
 }
 
+/** YAML needs no quotes around a passphrase with spaces in it. */
+function isYamlPassword(key: RegExpExecArray): boolean {
+  const { password, keyQuote, separator, quote } = key.groups ?? {};
+  OPENS_LINE.lastIndex = key.index;
+  return password !== undefined && separator === ":" && !keyQuote && !quote && OPENS_LINE.test(key.input);
+}
+
+function nextMatch(pattern: RegExp, text: string, start: number): number {
+  pattern.lastIndex = start;
+  return pattern.exec(text)?.index ?? text.length;
+}
+
 function valueEnd(text: string, start: number, quote: string | undefined): number {
-  if (quote === undefined) {
-    BARE_VALUE_END.lastIndex = start;
-    return BARE_VALUE_END.exec(text)?.index ?? text.length;
-  }
+  if (quote === undefined) return nextMatch(BARE_VALUE_END, text, start);
   for (let at = start; at < text.length; at++) {
     if (text.startsWith(quote, at) || text[at] === "\n") return at;
     if (text[at] === "\\") at++;
@@ -81,6 +101,7 @@ function isSecret(key: RegExpExecArray, value: string, rest: string): boolean {
 
 function readsAsProse(value: string, rest: string, afterPassword: boolean): boolean {
   if (VARIABLE_NAME.test(value) || PATH.test(value) || value === "[Errno") return true;
+  if (!afterPassword && HTTP_ERROR.test(value + rest)) return true;
   if (!PLAIN_WORD.test(value)) return false;
   if (value.endsWith(":") || DIAGNOSTIC_WORDS.has(value.toLowerCase().replace(/[.!]$/, ""))) return true;
   return !afterPassword && /^ \S/.test(rest);

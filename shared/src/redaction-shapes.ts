@@ -25,7 +25,7 @@ const TOKENS = [
 // To stay linear, a pattern either bounds a repeat or cannot fail after it. Where one has a group, that is the secret.
 const SHAPES = [
   new RegExp(`(?<![A-Za-z0-9])(?:${TOKENS.map((token) => token.source).join("|")})`, "dg"),
-  /:\/\/[^\s:/@"']{0,256}:(?!\d{1,5}[/?,])([^\s"]{1,256}?)@(?![^\s/@"',]{0,256}@)/dg,
+  /:\/\/[^\s:/@"']{0,256}:(?!\d{1,5}[/?,])([^\s"]{1,256}?)@(?![^\s/@"',]{0,256}@|[^\s@"',?]{0,64}@[\w.-]{1,64}:\d{1,5}\b)/dg,
   /:\/\/([\w-]{20,256})@/dg,
   // Go's MySQL driver writes its address without a scheme.
   /\w:([^\s:"']{1,256})@(?:tcp|unix)\(/dg,
@@ -44,7 +44,9 @@ const SHAPES = [
 const KEY_BEGINS = /-----BEGIN [A-Z ]{0,32}PRIVATE KEY(?: BLOCK)?-----/;
 const KEY_ENDS = /-----END [A-Z ]{0,32}PRIVATE KEY(?: BLOCK)?-----/;
 const FULL_KEY_LINE = /^\s{0,32}(?=.{0,76}[a-z])(?=.{0,76}[A-Z])[A-Za-z0-9+/]{64,76}={0,2}$/;
-const KEY_MATERIAL = /[A-Za-z0-9+/]{40}|^\s{0,32}[A-Za-z0-9+/]{2,40}={0,2}$/;
+const LONG_BASE64 = /[A-Za-z0-9+/]{40}/;
+/** A key's last line, but also any line of one word. */
+const SHORT_BASE64 = /^\s{0,32}[A-Za-z0-9+/]{2,40}={0,2}$/;
 
 /** Secrets that can be told by their own form. */
 export function shapedSecrets(text: string): Span[] {
@@ -63,12 +65,15 @@ export function privateKeyBodyLines(lines: readonly string[]): Set<number> {
   for (const [index, line] of lines.entries()) {
     const besideEnd = KEY_ENDS.test(lines[index + 1] ?? "");
     if (KEY_ENDS.test(line)) {
-      for (let above = index - 1; KEY_MATERIAL.test(lines[above] ?? "") && !body.has(above); above--)
+      const beganAbove = !KEY_BEGINS.test(line);
+      for (let above = index - 1; beganAbove && isBase64(lines[above] ?? "") && !body.has(above); above--)
         body.add(above);
       inKey = false;
     } else if (KEY_BEGINS.test(line)) {
       inKey = true;
-    } else if (FULL_KEY_LINE.test(line) || (inKey && KEY_MATERIAL.test(line))) {
+    } else if (FULL_KEY_LINE.test(line) || (inKey && LONG_BASE64.test(line))) {
+      body.add(index);
+    } else if (inKey && body.has(index - 1) && SHORT_BASE64.test(line)) {
       body.add(index);
     } else if (inKey && besideEnd && /[A-Za-z0-9+/=]{4}$/.test(line)) {
       // The short last line, behind a logger's prefix.
@@ -76,4 +81,8 @@ export function privateKeyBodyLines(lines: readonly string[]): Set<number> {
     }
   }
   return body;
+}
+
+function isBase64(line: string): boolean {
+  return LONG_BASE64.test(line) || SHORT_BASE64.test(line);
 }

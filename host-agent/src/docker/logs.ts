@@ -12,7 +12,11 @@ interface StampedLine extends LogLine {
 }
 
 /** The newest lines of both streams, oldest first and not yet redacted. */
-export async function readRawLogs(docker: RunDocker, container: string, count: number): Promise<Outcome<LogLine[]>> {
+export async function readRawLogs(
+  docker: RunDocker,
+  container: string,
+  count: number,
+): Promise<Outcome<LogLine[]>> {
   const tail = count + 1;
   const newest: Record<Stream, StampedLine[]> = { stdout: [], stderr: [] };
   let entries = 0;
@@ -27,7 +31,9 @@ export async function readRawLogs(docker: RunDocker, container: string, count: n
   });
   if (!output.ok) return output;
   // Docker pads its stamps to the nanosecond, so they sort as text.
-  const merged = [...newest.stdout, ...newest.stderr].sort((a, b) => Number(a.at > b.at) - Number(a.at < b.at));
+  const merged = [...newest.stdout, ...newest.stderr].sort(
+    (a, b) => Number(a.at > b.at) - Number(a.at < b.at),
+  );
   return succeed((entries < tail ? merged : withoutTornStart(merged)).slice(-count));
 }
 

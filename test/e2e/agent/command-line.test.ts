@@ -12,7 +12,9 @@ test("a mistake in the config stops it before it connects", async () => {
   const edge = await startEdgeStandIn();
   const { code, stderr } = await spawnAgent(edge.url, { config: '[restart]\ndenny = ["db"]' }).exited;
   expect(code).toBe(78);
-  expect(stderr).toMatch(/agent\.toml: unknown key restart\.denny: expected one of allow, deny, max_per_hour/);
+  expect(stderr).toMatch(
+    /agent\.toml: unknown key restart\.denny: expected one of allow, deny, max_per_hour/,
+  );
   expect(edge.frames).toEqual([]);
 });
 

@@ -24,28 +24,33 @@ async function childrenOf(agent: RunningAgent) {
   return (await livingProcesses()).filter(({ parent }) => parent === agent.process.pid).map(({ pid }) => pid);
 }
 
-test.for(["unix", "tcp"] as const)("a dead daemon is never absent, and its return is noticed (%s)", async (transport) => {
-  const proxy = await faultyDocker(transport);
-  const [{ edge, agent }, container] = await Promise.all([
-    connectAgent({ env: { DOCKER_HOST: proxy.host } }),
-    runContainer("there", "echo hello"),
-  ]);
-  expect(await edge.ask("docker_logs", { container: container.name })).toMatchObject({ ok: true });
+test.for(["unix", "tcp"] as const)(
+  "a dead daemon is never absent, and its return is noticed (%s)",
+  async (transport) => {
+    const proxy = await faultyDocker(transport);
+    const [{ edge, agent }, container] = await Promise.all([
+      connectAgent({ env: { DOCKER_HOST: proxy.host } }),
+      runContainer("there", "echo hello"),
+    ]);
+    expect(await edge.ask("docker_logs", { container: container.name })).toMatchObject({ ok: true });
 
-  await proxy.cut();
-  for (const tool of ["docker_inspect", "docker_logs", "docker_stats", "docker_ps"] as const) {
-    expect(await edge.ask(tool, { container: container.name })).toMatchObject({ kind: "daemon_unreachable" });
-  }
-  expect(await edge.restart(container)).toMatchObject({ kind: "daemon_unreachable" });
+    await proxy.cut();
+    for (const tool of ["docker_inspect", "docker_logs", "docker_stats", "docker_ps"] as const) {
+      expect(await edge.ask(tool, { container: container.name })).toMatchObject({
+        kind: "daemon_unreachable",
+      });
+    }
+    expect(await edge.restart(container)).toMatchObject({ kind: "daemon_unreachable" });
 
-  await proxy.mend();
-  await eventually(() => edge.framesOf("status").length === 2);
-  expect(edge.framesOf("status").map(({ docker }) => docker)).toEqual([
-    { ok: false, reason: expect.stringContaining("unreachable") },
-    { ok: true, reason: null },
-  ]);
-  await eventually(() => agent.logs.some(({ message }) => message === "Docker is available again"));
-});
+    await proxy.mend();
+    await eventually(() => edge.framesOf("status").length === 2);
+    expect(edge.framesOf("status").map(({ docker }) => docker)).toEqual([
+      { ok: false, reason: expect.stringContaining("unreachable") },
+      { ok: true, reason: null },
+    ]);
+    await eventually(() => agent.logs.some(({ message }) => message === "Docker is available again"));
+  },
+);
 
 test("with no Docker CLI it still connects, and says so", async () => {
   const { edge } = await connectAgent({ env: { PATH: scratchFolder() } });
@@ -60,7 +65,9 @@ test("on a hung daemon every call times out together, with a bounded number of p
   await proxy.freeze();
 
   const began = Date.now();
-  const asked = Promise.all(Array.from({ length: 40 }, (_, n) => edge.ask("docker_inspect", { container: `web-${n}` })));
+  const asked = Promise.all(
+    Array.from({ length: 40 }, (_, n) => edge.ask("docker_inspect", { container: `web-${n}` })),
+  );
   await eventually(async () => (await childrenOf(agent)).length >= QUEUED_PROCESSES_AT_ONCE);
   // One more may be the agent's own probe.
   expect((await childrenOf(agent)).length).toBeLessThanOrEqual(QUEUED_PROCESSES_AT_ONCE + 1);
@@ -71,18 +78,21 @@ test("on a hung daemon every call times out together, with a bounded number of p
   expect(await edge.ask("docker_ps")).toMatchObject({ ok: true });
 });
 
-test.for(["SIGTERM", "SIGINT", "disconnect"] as const)("%s ends it within 3 s while Docker hangs, and leaves no process", async (how) => {
-  const proxy = await faultyDocker();
-  const { edge, agent } = await connectAgent({ env: { DOCKER_HOST: proxy.host } });
-  await proxy.freeze();
-  void edge.ask("docker_logs", { container: "web" });
-  await eventually(async () => (await childrenOf(agent)).length >= 2);
-  const children = await childrenOf(agent);
+test.for(["SIGTERM", "SIGINT", "disconnect"] as const)(
+  "%s ends it within 3 s while Docker hangs, and leaves no process",
+  async (how) => {
+    const proxy = await faultyDocker();
+    const { edge, agent } = await connectAgent({ env: { DOCKER_HOST: proxy.host } });
+    await proxy.freeze();
+    void edge.ask("docker_logs", { container: "web" });
+    await eventually(async () => (await childrenOf(agent)).length >= 2);
+    const children = await childrenOf(agent);
 
-  const began = Date.now();
-  if (how === "disconnect") agent.process.disconnect();
-  else agent.process.kill(how);
-  expect(await agent.exited).toEqual({ code: 0, stderr: "" });
-  expect(Date.now() - began).toBeLessThan(3000);
-  expect((await livingProcesses()).filter(({ pid }) => children.includes(pid))).toEqual([]);
-});
+    const began = Date.now();
+    if (how === "disconnect") agent.process.disconnect();
+    else agent.process.kill(how);
+    expect(await agent.exited).toEqual({ code: 0, stderr: "" });
+    expect(Date.now() - began).toBeLessThan(3000);
+    expect((await livingProcesses()).filter(({ pid }) => children.includes(pid))).toEqual([]);
+  },
+);

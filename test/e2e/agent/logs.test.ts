@@ -15,7 +15,8 @@ async function finished(stem: string, script: string, flags: string[] = []) {
 }
 
 test("both streams come in time order, redacted, and a container's errors are not Docker's", async () => {
-  const script = 'echo "using $API_TOKEN"; sleep 0.5; echo "Error: No such container: x" >&2; sleep 0.5; printf last';
+  const script =
+    'echo "using $API_TOKEN"; sleep 0.5; echo "Error: No such container: x" >&2; sleep 0.5; printf last';
   const [{ edge }, { name }] = await Promise.all([
     connectAgent(),
     finished("streams", script, ["-e", "API_TOKEN=dummy-api-value"]),
@@ -42,7 +43,8 @@ test("a 10 MB line and binary output are cut, the last words are kept, and memor
     finished("long", "head -c 10000000 /dev/zero | tr '\\0' x; echo; echo FATAL"),
     finished("binary", "head -c 2000000 /dev/urandom | tr -d '\\n' | fold -b -w 9000; echo; echo FATAL"),
   ]);
-  const residentKb = () => Number(/VmRSS:\s+(\d+)/.exec(readFileSync(`/proc/${agent.process.pid}/status`, "utf8"))![1]);
+  const residentKb = () =>
+    Number(/VmRSS:\s+(\d+)/.exec(readFileSync(`/proc/${agent.process.pid}/status`, "utf8"))![1]);
   const readAll = async (rounds: number) => {
     for (const { name } of Array.from({ length: rounds }, () => floods).flat()) {
       const logs = await edge.ask("docker_logs", { container: name, lines: 200 });
@@ -64,7 +66,9 @@ test("a secret that Docker's own 16 KiB entries split does not leak its second h
   expect(await docker("logs", "--tail", "2", name)).toMatch(/^secondhalf/);
 
   for (const lines of [1, 2, 3]) {
-    expect(texts(await edge.ask("docker_logs", { container: name, lines })).join()).not.toContain("secondhalf");
+    expect(texts(await edge.ask("docker_logs", { container: name, lines })).join()).not.toContain(
+      "secondhalf",
+    );
   }
 });
 

@@ -36,7 +36,9 @@ test("one id restarts once, however often it comes, and the hourly limit outlive
   ]);
   const before = (await inspect(container.name)).State.StartedAt;
 
-  const outcomes = await Promise.all(Array.from({ length: 20 }, () => host.edge.restart(container, { id: "same" })));
+  const outcomes = await Promise.all(
+    Array.from({ length: 20 }, () => host.edge.restart(container, { id: "same" })),
+  );
   expect(outcomes).toEqual(Array.from({ length: 20 }, () => DONE));
   expect((await inspect(container.name)).State.StartedAt).not.toBe(before);
 
@@ -44,7 +46,9 @@ test("one id restarts once, however often it comes, and the hourly limit outlive
   expect(await host.edge.restart(container, { id: "same" })).toEqual(DONE);
   const refused = await host.edge.restart(container);
   expect(refused).toMatchObject({ kind: "refused", reason: expect.stringContaining("max_per_hour = 1") });
-  expect((await host.edge.ask("docker_inspect", { container: container.name })).value.restartRefusal).toBe(refused.reason);
+  expect((await host.edge.ask("docker_inspect", { container: container.name })).value.restartRefusal).toBe(
+    refused.reason,
+  );
   expect(host.restarts()).toBe(1);
 });
 
@@ -98,15 +102,25 @@ test("the host refuses what its policy denies, its own containers, and a recreat
 });
 
 test("nothing runs past the edge's deadline, without a journal, or on a container that came back", async () => {
-  const [{ edge, agent, restarts }, container] = await Promise.all([watchedAgent(), runContainer("held", STAY_UP)]);
+  const [{ edge, agent, restarts }, container] = await Promise.all([
+    watchedAgent(),
+    runContainer("held", STAY_UP),
+  ]);
   edge.behaviour.clockAheadMs = 3_600_000;
   await edge.drop();
 
-  expect(await edge.restart(container, { deadline: Date.now() + 600_000 })).toMatchObject({ kind: "expired" });
-  expect(await edge.restart(container, { unlessUp: { forMs: 0, troubledRun: null } })).toMatchObject({ kind: "recovered" });
+  expect(await edge.restart(container, { deadline: Date.now() + 600_000 })).toMatchObject({
+    kind: "expired",
+  });
+  expect(await edge.restart(container, { unlessUp: { forMs: 0, troubledRun: null } })).toMatchObject({
+    kind: "recovered",
+  });
   const obstacle = join(agent.state, "journal.json.new");
   mkdirSync(obstacle);
-  expect(await edge.restart(container)).toMatchObject({ kind: "refused", reason: expect.stringContaining("journal") });
+  expect(await edge.restart(container)).toMatchObject({
+    kind: "refused",
+    reason: expect.stringContaining("journal"),
+  });
   expect(restarts()).toBe(0);
 
   rmdirSync(obstacle);

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test, vi } from "vitest";
 import { matches } from "../../../host-agent/src/policy/name-lists.ts";
 import { scriptedHost } from "./scripted-host.ts";
@@ -24,10 +24,28 @@ const PERMITTED = [
   `restart,${web.id}`,
 ].map((line) => new RegExp(`^${line}$`));
 
-const mostly = <T>(usual: fc.Arbitrary<T>) => fc.oneof({ arbitrary: usual, weight: 12 }, { arbitrary: fc.jsonValue({ maxDepth: 1 }), weight: 1 });
+const mostly = <T>(usual: fc.Arbitrary<T>) =>
+  fc.oneof({ arbitrary: usual, weight: 12 }, { arbitrary: fc.jsonValue({ maxDepth: 1 }), weight: 1 });
 const target = fc.oneof(
-  { arbitrary: fc.constantFrom(...containers.flatMap(({ name, id }) => [name, id, id.slice(0, 12), id.slice(0, 2)])), weight: 4 },
-  fc.constantFrom("--help", "-f", "web vault", "web;id", "$(id)", "web\n", "web\0", "../web", "/web", "", "x".repeat(129)),
+  {
+    arbitrary: fc.constantFrom(
+      ...containers.flatMap(({ name, id }) => [name, id, id.slice(0, 12), id.slice(0, 2)]),
+    ),
+    weight: 4,
+  },
+  fc.constantFrom(
+    "--help",
+    "-f",
+    "web vault",
+    "web;id",
+    "$(id)",
+    "web\n",
+    "web\0",
+    "../web",
+    "/web",
+    "",
+    "x".repeat(129),
+  ),
   fc.string(),
 );
 const id = mostly(fc.stringMatching(/^[a-z]{1,2}$/));
@@ -35,7 +53,9 @@ const request = fc.record({
   type: fc.constant("request"),
   id,
   call: fc.record({
-    tool: mostly(fc.constantFrom("docker_inspect", "docker_logs", "docker_stats", "docker_ps", "docker_exec")),
+    tool: mostly(
+      fc.constantFrom("docker_inspect", "docker_logs", "docker_stats", "docker_ps", "docker_exec"),
+    ),
     container: mostly(target),
     lines: mostly(fc.integer({ min: -5, max: 1000 })),
     args: fc.array(fc.string()),
@@ -55,24 +75,27 @@ const command = fc.record({
 test("no frame yields a command line outside the allowlist", async () => {
   const used = new Set<RegExp | undefined>();
   await fc.assert(
-    fc.asyncProperty(fc.array(mostly<unknown>(fc.oneof(request, request, command)), { minLength: 10, maxLength: 30 }), async (frames) => {
-      const host = scriptedHost(containers, policy);
-      await Promise.all(frames.map(host.send));
-      for (const { args } of host.runs) {
-        const rule = PERMITTED.find((line) => line.test(args.join(",")));
-        expect(rule, args.join(" ")).toBeDefined();
-        used.add(rule);
-      }
-    }),
+    fc.asyncProperty(
+      fc.array(mostly<unknown>(fc.oneof(request, request, command)), { minLength: 10, maxLength: 30 }),
+      async (frames) => {
+        const host = scriptedHost(containers, policy);
+        await Promise.all(frames.map(host.send));
+        for (const { args } of host.runs) {
+          const rule = PERMITTED.find((line) => line.test(args.join(",")));
+          expect(rule, args.join(" ")).toBeDefined();
+          used.add(rule);
+        }
+      },
+    ),
     { seed: SEED, numRuns: 150 },
   );
   expect(used).toEqual(new Set(PERMITTED));
 });
 
-test("a pattern matches the whole name, with * as its only wildcard", () => {
+test("a pattern matches the whole name, with * as its only wildcard", async () => {
   const text = (...letters: string[]) => fc.string({ unit: fc.constantFrom(...letters), maxLength: 6 });
-  fc.assert(
-    fc.property(text("a", "b", ".", "*"), text("a", "b", "."), (pattern, name) => {
+  await fc.assert(
+    fc.asyncProperty(text("a", "b", ".", "*"), text("a", "b", "."), (pattern, name) => {
       const reference = new RegExp(`^${pattern.replaceAll(".", "\\.").replaceAll("*", ".*")}$`);
       expect(matches(pattern, name)).toBe(reference.test(name));
     }),

@@ -58,7 +58,10 @@ test("a syntax error gives its line and does not quote it", () => {
 });
 
 test("a file that is named and missing is an error, not an open policy", () => {
-  expect(loadConfig(join(scratchFolder(), "gone.toml"))).toMatchObject({ ok: false, reason: expect.stringContaining("gone.toml") });
+  expect(loadConfig(join(scratchFolder(), "gone.toml"))).toMatchObject({
+    ok: false,
+    reason: expect.stringContaining("gone.toml"),
+  });
 });
 
 test.for([

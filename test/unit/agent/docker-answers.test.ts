@@ -19,7 +19,8 @@ function truth({ daemon, argv }: any) {
 test("every recorded failure of four CLI versions is read rightly", () => {
   const failures = runs.filter((run: any) => run.exit !== 0);
   expect(new Set(failures.map(truth)).size).toBe(4);
-  for (const run of failures) expect(readFailure(run.exit, run.stderr).kind, JSON.stringify(run)).toBe(truth(run));
+  for (const run of failures)
+    expect(readFailure(run.exit, run.stderr).kind, JSON.stringify(run)).toBe(truth(run));
 });
 
 test.for([
@@ -41,7 +42,10 @@ test("an error is redacted and bounded", () => {
 
 test("an inspect that cannot be read fails without quoting it", () => {
   for (const output of ['[{"Config":{"Env":["A=private"]}}]', '{"Env":["A=private"', "[]"]) {
-    expect(readContainer(output, 0)).toMatchObject({ kind: "failed", reason: expect.not.stringContaining("private") });
+    expect(readContainer(output, 0)).toMatchObject({
+      kind: "failed",
+      reason: expect.not.stringContaining("private"),
+    });
   }
 });
 
@@ -51,7 +55,13 @@ test("the zeros of a stopped container are unknown, and those of an idle one are
   const idle = { CPUPerc: "0.00%", MemUsage: "1.5MiB / 2GiB", MemPerc: "0.07%", PIDs: "2" };
   expect(readStats(`\x1b[2J\x1b[H${JSON.stringify(idle)}\n`)).toEqual({
     ok: true,
-    value: { cpuPercent: 0, memoryBytes: 1.5 * 2 ** 20, memoryLimitBytes: 2 ** 31, memoryPercent: 0.07, pids: 2 },
+    value: {
+      cpuPercent: 0,
+      memoryBytes: 1.5 * 2 ** 20,
+      memoryLimitBytes: 2 ** 31,
+      memoryPercent: 0.07,
+      pids: 2,
+    },
   });
 });
 
@@ -63,6 +73,11 @@ test("lines are split wherever the chunks fall, and only their starts are kept",
     splitter.write(bytes.subarray(0, cut));
     splitter.write(bytes.subarray(cut));
     splitter.end();
-    expect(lines).toEqual([["é1", 4], ["", 0], ["much too", 13], ["end", 3]]);
+    expect(lines).toEqual([
+      ["é1", 4],
+      ["", 0],
+      ["much too", 13],
+      ["end", 3],
+    ]);
   }
 });

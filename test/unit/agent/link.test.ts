@@ -14,10 +14,19 @@ async function linked(behaviour: object = {}, heartbeat?: Heartbeat) {
   const edge = await startEdgeStandIn();
   Object.assign(edge.behaviour, behaviour);
   const address: any = edgeAddress({ url: edge.url, token: AGENT_TOKEN }, {});
-  const hello = { protocol: PROTOCOL_VERSION, version: "0", aliases: [], features: [], docker: { ok: true, reason: null } };
+  const hello = {
+    protocol: PROTOCOL_VERSION,
+    version: "0",
+    aliases: [],
+    features: [],
+    docker: { ok: true, reason: null },
+  };
   const link = new Link(
     address.value,
-    { hello: () => ({ type: "hello", ...hello }), answer: async ({ id }) => ({ type: "result", id, outcome: succeed([]) }) },
+    {
+      hello: () => ({ type: "hello", ...hello }),
+      answer: async ({ id }) => ({ type: "result", id, outcome: succeed([]) }),
+    },
     heartbeat,
   );
   link.connect();
@@ -66,7 +75,9 @@ test("pongs keep a connection, and silence ends it", async () => {
 test("nothing is done before the welcome, and an edge that sends none is given up", async () => {
   const edge = await linked({ welcomes: false }, { everyMs: 100, silenceLimitMs: 2000 });
   await eventually(() => edge.frames.length);
-  expect(await edge.exchange({ type: "request", id: "a", call: { tool: "docker_ps" } })).toMatchObject({ type: "error" });
+  expect(await edge.exchange({ type: "request", id: "a", call: { tool: "docker_ps" } })).toMatchObject({
+    type: "error",
+  });
   await eventually(() => edge.framesOf("hello").length === 2);
 });
 
@@ -76,6 +87,8 @@ test("another protocol version is declined", async () => {
 });
 
 test("the wait doubles up to a limit, with jitter", () => {
-  expect([0, 1, 2, 10, 5000].map((failures) => reconnectDelayMs(failures, 1))).toEqual([250, 500, 1000, 15_000, 15_000]);
+  expect([0, 1, 2, 10, 5000].map((failures) => reconnectDelayMs(failures, 1))).toEqual([
+    250, 500, 1000, 15_000, 15_000,
+  ]);
   expect(reconnectDelayMs(10, 0)).toBe(7500);
 });

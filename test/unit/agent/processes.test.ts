@@ -30,7 +30,10 @@ test("arguments reach the CLI as they are, with no shell between", async () => {
 
 test("the deadline holds while a grandchild keeps the pipe open and signals are ignored", async () => {
   const run = dockerThatRuns("trap '' TERM; sleep 100 & wait");
-  expect(await run(["ps"], { deadlineMs: 300 })).toMatchObject({ kind: "timed_out", reason: expect.stringContaining('"docker ps"') });
+  expect(await run(["ps"], { deadlineMs: 300 })).toMatchObject({
+    kind: "timed_out",
+    reason: expect.stringContaining('"docker ps"'),
+  });
 });
 
 test("a CLI that may not be run, or that is killed, is told apart", async () => {

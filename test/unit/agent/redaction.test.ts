@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { Redactor } from "@deckhand/shared/redaction";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 
 const SEEDED = { seed: 20261225, numRuns: 500 };
@@ -33,6 +33,8 @@ test.for([
   ["\x1b[36mpassword\x1b[0m=abc n=1", "\x1b[36mpassword\x1b[0m=[redacted] n=1"],
   ["postgres://app:abc@db:5432/shop", "postgres://app:[redacted]@db:5432/shop"],
   ["redis://:p@s/s@cache:6379", "redis://:[redacted]@cache:6379"],
+  ["https://app:abc@registry/app@sha256:0123abcd", "https://app:[redacted]@registry/app@sha256:0123abcd"],
+  ['{"db":{"password":123456},"n":1}', '{"db":{"password":[redacted]},"n":1}'],
   ["app:abc@tcp(db:3306)/shop", "app:[redacted]@tcp(db:3306)/shop"],
   ["Authorization: Bearer abc", "Authorization: Bearer [redacted]"],
   [`{"authorization":"Basic ${btoa("a:b")}"}`, '{"authorization":"Basic [redacted]"}'],
@@ -69,7 +71,7 @@ test.for([
   "OLDPWD=/",
   'SECRET_KEY = os.environ["SECRET_KEY"]',
   "failed to refresh token: dial tcp 10.0.0.5:443: connection refused",
-  'oauth2: cannot fetch token: 401 Unauthorized',
+  "oauth2: cannot fetch token: 401 Unauthorized",
   'cannot fetch token: Post "https://auth/token": EOF',
   "invalid token: signature is invalid",
   "open /run/secrets/db_password: no such file or directory",
@@ -104,10 +106,16 @@ test("a private key is hidden in one line or many, with either marker out of sig
   const body = [filler(64), filler(64), "Ab=="];
   const hidden = body.map(() => "[redacted]");
   const [begin, end] = [marker("BEGIN"), marker("END")];
-  expect(plain.text(`{"pem":"${[begin, ...body, end].join("\\n")}"}`)).toBe(`{"pem":"${begin}[redacted]${end}"}`);
+  expect(plain.text(`{"pem":"${[begin, ...body, end].join("\\n")}"}`)).toBe(
+    `{"pem":"${begin}[redacted]${end}"}`,
+  );
   expect(plain.lines([begin, ...body, end, "FATAL"])).toEqual([begin, ...hidden, end, "FATAL"]);
   expect(plain.lines([...body, end, "FATAL"])).toEqual([...hidden, end, "FATAL"]);
-  expect(plain.lines([begin, ...body].map((line) => `app | ${line}`).concat(end))).toEqual([`app | ${begin}`, ...hidden, end]);
+  expect(plain.lines([begin, ...body].map((line) => `app | ${line}`).concat(end))).toEqual([
+    `app | ${begin}`,
+    ...hidden,
+    end,
+  ]);
   expect(plain.lines([`no ${begin} line found`, "Aborted"])).toEqual([`no ${begin} line found`, "Aborted"]);
 });
 
@@ -127,13 +135,14 @@ test("a container's own secrets are hidden wherever they stand, and its settings
   expect(redactor.text("tr0ub&dor tr0ub%26dor; in url; xkeystorepwx; 4711")).toBe(
     "[redacted] [redacted]; [redacted]; x[redacted]x; [redacted]",
   );
-  const settings = 'user "postgres" at database:47110 in /srv/shop: /run/secrets/db, /etc/tls/key.pem, -Xmx1g';
+  const settings =
+    'user "postgres" at database:47110 in /srv/shop: /run/secrets/db, /etc/tls/key.pem, -Xmx1g';
   expect(redactor.text(settings)).toBe(settings);
 });
 
 // No other text in these properties holds a Q or a Z, so one in the output is a leak.
 const secret = fc.stringMatching(/^[QZ]{4}7[QZ]{4,40}$/);
-const noise = fc.string({ unit: fc.constantFrom(..."abcxyz019 =:\"'\\{},./@-é"), maxLength: 60 });
+const noise = fc.string({ unit: fc.constantFrom(..."abcxyz019 =:\"'\\{},./@-é".split("")), maxLength: 60 });
 const forms = [
   (value: string) => `password=${value}`,
   (value: string) => `"api_key": "${value}"`,
@@ -142,29 +151,42 @@ const forms = [
   (value: string) => `Authorization: Bearer ${value}`,
 ];
 
-test("no part of a secret survives, whatever surrounds it and wherever the line is cut", () => {
-  fc.assert(
-    fc.property(noise, secret, noise, fc.constantFrom(...forms), fc.nat(160), (before, value, after, form, cut) => {
-      expect(plain.text(`${before} ${form(value)} ${after}`, cut)).not.toMatch(/[QZ]/);
-    }),
+test("no part of a secret survives, whatever surrounds it and wherever the line is cut", async () => {
+  await fc.assert(
+    fc.asyncProperty(
+      noise,
+      secret,
+      noise,
+      fc.constantFrom(...forms),
+      fc.nat(160),
+      (before, value, after, form, cut) => {
+        expect(plain.text(`${before} ${form(value)} ${after}`, cut)).not.toMatch(/[QZ]/);
+      },
+    ),
     SEEDED,
   );
 });
 
-test("no part of a container's own secret survives, however long it is", () => {
-  fc.assert(
-    fc.property(noise, secret, fc.integer({ min: 1, max: 200 }), fc.nat(5000), (around, unit, repeats, cut) => {
-      const value = Array.from({ length: repeats }, (_, index) => unit + index).join("");
-      expect(new Redactor([`APP_SECRET=${value}`]).text(around + value + around, cut)).not.toMatch(/[QZ]/);
-    }),
+test("no part of a container's own secret survives, however long it is", async () => {
+  await fc.assert(
+    fc.asyncProperty(
+      noise,
+      secret,
+      fc.integer({ min: 1, max: 200 }),
+      fc.nat(5000),
+      (around, unit, repeats, cut) => {
+        const value = Array.from({ length: repeats }, (_, index) => unit + index).join("");
+        expect(new Redactor([`APP_SECRET=${value}`]).text(around + value + around, cut)).not.toMatch(/[QZ]/);
+      },
+    ),
     { ...SEEDED, numRuns: 100 },
   );
 });
 
-test("any text and any environment can be redacted", () => {
+test("any text and any environment can be redacted", async () => {
   const anything = fc.string({ unit: "binary" });
-  fc.assert(
-    fc.property(anything, anything, (value, text) => {
+  await fc.assert(
+    fc.asyncProperty(anything, anything, (value, text) => {
       expect(new Redactor([`TOKEN=${value}`, value]).text(text, 5).isWellFormed()).toBe(true);
     }),
     SEEDED,
@@ -172,10 +194,25 @@ test("any text and any environment can be redacted", () => {
 });
 
 // At this size a pattern that is not linear takes hours, so the test's own time limit catches it.
-test.for(["a", " ", "password:", "PWD=/", "token='", "://a:", "a:", "eyJ", "Bearer ", "authorization ", "--a", "\x1b[", ")", marker("BEGIN")])(
-  "a megabyte of %j is read to its end",
-  (unit) => {
-    const flood = unit.repeat(1_000_000 / unit.length);
-    expect(plain.lines([`${flood}\n password=dummy`])[0]).not.toContain("dummy");
-  },
-);
+test.for([
+  "a",
+  " ",
+  "password:",
+  "PWD=/",
+  "token='",
+  "://a:",
+  "://a:@",
+  "<password>",
+  "password: a\n",
+  "a:",
+  "eyJ",
+  "Bearer ",
+  "authorization ",
+  "--a",
+  "\x1b[",
+  ")",
+  marker("BEGIN"),
+])("a megabyte of %j is read to its end", (unit) => {
+  const flood = unit.repeat(1_000_000 / unit.length);
+  expect(plain.lines([`${flood}\n password=dummy`])[0]).not.toContain("dummy");
+});

@@ -14,7 +14,12 @@ const stored = (host: { state: string }) => JSON.parse(readFileSync(journalOf(ho
 
 function hostWithJournal(count: number, entry: object) {
   const host = scriptedHost([web]);
-  const entries = Array.from({ length: count }, (_, n) => ({ id: `old-${n}`, container: "web", outcome: null, ...entry }));
+  const entries = Array.from({ length: count }, (_, n) => ({
+    id: `old-${n}`,
+    container: "web",
+    outcome: null,
+    ...entry,
+  }));
   writeFileSync(journalOf(host), JSON.stringify({ version: 1, entries }));
   return host;
 }
@@ -28,16 +33,22 @@ test("the id is on disk before Docker is asked, which gets the grace period and 
   };
   expect(await host.restart("one", web)).toEqual(succeed(null));
   expect(onDisk).toMatchObject({ version: 1, entries: [{ id: "one", outcome: null }] });
-  expect(host.runs.at(-1)).toMatchObject({ args: ["restart", web.id], options: { deadlineMs: 45_000 + RESTART_MARGIN_MS } });
+  expect(host.runs.at(-1)).toMatchObject({
+    args: ["restart", web.id],
+    options: { deadlineMs: 45_000 + RESTART_MARGIN_MS },
+  });
 });
 
-test.for(["timed_out", "daemon_unreachable"] as const)("a restart that ends %s is unknown, and is not tried again", async (kind) => {
-  const host = scriptedHost([web]);
-  host.answers.restart = () => fail(kind, "no answer");
-  expect(await host.restart("one", web)).toEqual(fail("unknown", "no answer"));
-  expect(await host.restart("one", web)).toEqual(fail("unknown", "no answer"));
-  expect(host.count("restart")).toBe(1);
-});
+test.for(["timed_out", "daemon_unreachable"] as const)(
+  "a restart that ends %s is unknown, and is not tried again",
+  async (kind) => {
+    const host = scriptedHost([web]);
+    host.answers.restart = () => fail(kind, "no answer");
+    expect(await host.restart("one", web)).toEqual(fail("unknown", "no answer"));
+    expect(await host.restart("one", web)).toEqual(fail("unknown", "no answer"));
+    expect(host.count("restart")).toBe(1);
+  },
+);
 
 test("an id that was refused stays refused when the policy changes", async () => {
   const strict = scriptedHost([web], { restart: { allow: [] } });
@@ -49,7 +60,9 @@ test("an id that was refused stays refused when the policy changes", async () =>
 test("restarts that come at once cannot pass the hourly limit, which is per container", async () => {
   const other = { name: "other", id: "b2".repeat(32) };
   const host = scriptedHost([web, other]);
-  await Promise.all(Array.from({ length: 20 }, (_, n) => host.restart(`id-${n}`, n % 2 ? web : { ...web, name: web.id })));
+  await Promise.all(
+    Array.from({ length: 20 }, (_, n) => host.restart(`id-${n}`, n % 2 ? web : { ...web, name: web.id })),
+  );
   expect(host.count("restart")).toBe(6);
   expect(await host.restart("elsewhere", other)).toEqual(succeed(null));
 });
@@ -61,18 +74,29 @@ test("a full journal forgets its oldest spent entry, and never one that could ru
   expect(stored(spent).entries[0].id).toBe("old-1");
 
   const live = hostWithJournal(MAX_ENTRIES, { deadline: Number.MAX_SAFE_INTEGER, startedAt: 0 });
-  expect(await live.restart("new", web)).toMatchObject({ kind: "refused", reason: expect.stringContaining("full") });
+  expect(await live.restart("new", web)).toMatchObject({
+    kind: "refused",
+    reason: expect.stringContaining("full"),
+  });
   expect(live.count("restart")).toBe(0);
 });
 
-test.for(['{"version":1,"entr', '{"version":2,"entries":[]}'])("the journal %s stops restarts until it is moved away", async (text) => {
-  const host = scriptedHost([web]);
-  writeFileSync(journalOf(host), text);
-  expect(await host.restart("one", web)).toMatchObject({ kind: "refused", reason: expect.stringContaining(journalOf(host)) });
-  expect((await host.ask("docker_inspect", { container: "web" })).value.restartRefusal).toContain("journal");
-  rmSync(journalOf(host));
-  expect(await host.restart("two", web)).toEqual(succeed(null));
-});
+test.for(['{"version":1,"entr', '{"version":2,"entries":[]}'])(
+  "the journal %s stops restarts until it is moved away",
+  async (text) => {
+    const host = scriptedHost([web]);
+    writeFileSync(journalOf(host), text);
+    expect(await host.restart("one", web)).toMatchObject({
+      kind: "refused",
+      reason: expect.stringContaining(journalOf(host)),
+    });
+    expect((await host.ask("docker_inspect", { container: "web" })).value.restartRefusal).toContain(
+      "journal",
+    );
+    rmSync(journalOf(host));
+    expect(await host.restart("two", web)).toEqual(succeed(null));
+  },
+);
 
 test.for([
   ["is well", { Status: "running" }, "recovered"],

@@ -22,7 +22,8 @@ export function scriptedHost(containers: ScriptedContainer[], config: object = {
     runs.push({ args, options });
     if (args[0] !== "container") return answers[args[0]!]?.() ?? succeed("");
     const asked = args.at(-1)!;
-    const found = containers.find(({ name }) => name === asked) ?? containers.find(({ id }) => id.startsWith(asked));
+    const found =
+      containers.find(({ name }) => name === asked) ?? containers.find(({ id }) => id.startsWith(asked));
     return found ? succeed(JSON.stringify([inspected(found)])) : fail("absent", "no such container");
   }
 
@@ -41,7 +42,12 @@ export function scriptedHost(containers: ScriptedContainer[], config: object = {
     count: (verb: string) => runs.filter(({ args }) => args[0] === verb).length,
     ask: (tool: string, fields: object) => send({ type: "request", id: "read", call: { tool, ...fields } }),
     restart: (id: string, { name, id: containerId }: ScriptedContainer, unlessUp?: object) =>
-      send({ type: "command", id, deadline: Date.now() + 60_000, command: { action: "restart", container: name, containerId, unlessUp } }),
+      send({
+        type: "command",
+        id,
+        deadline: Date.now() + 60_000,
+        command: { action: "restart", container: name, containerId, unlessUp },
+      }),
   };
 }
 
@@ -52,7 +58,15 @@ function inspected({ name, id, labels, state, stopTimeout }: ScriptedContainer) 
     Name: `/${name}`,
     Created: time,
     RestartCount: 0,
-    State: { Status: "exited", ExitCode: 1, OOMKilled: false, Error: "", StartedAt: time, FinishedAt: time, ...state },
+    State: {
+      Status: "exited",
+      ExitCode: 1,
+      OOMKilled: false,
+      Error: "",
+      StartedAt: time,
+      FinishedAt: time,
+      ...state,
+    },
     Config: { Image: "app", Labels: labels, StopTimeout: stopTimeout },
     HostConfig: { RestartPolicy: { Name: "" }, ReadonlyRootfs: false },
   };

@@ -19,7 +19,10 @@ async function lokiStandIn(options?: LokiOptions) {
 
 test("inspect and logs asked together share one inspect, and both processes start at once", async () => {
   const host = scriptedHost([web]);
-  const both = Promise.all([host.ask("docker_inspect", { container: "web" }), host.ask("docker_logs", { container: "web" })]);
+  const both = Promise.all([
+    host.ask("docker_inspect", { container: "web" }),
+    host.ask("docker_logs", { container: "web" }),
+  ]);
   expect(host.runs.map(({ args }) => args[0])).toEqual(["container", "logs"]);
   expect(await both).toMatchObject([{ ok: true }, { ok: true }]);
   expect(host.runs).toHaveLength(2);
@@ -36,14 +39,28 @@ test("logs that may be a successor's are not sent", async () => {
     containers[0] = { name: "web", id: "b2".repeat(32) };
     return succeed("");
   };
-  expect(await host.ask("docker_logs", { container: "web" })).toMatchObject({ reason: expect.stringContaining("recreated") });
+  expect(await host.ask("docker_logs", { container: "web" })).toMatchObject({
+    reason: expect.stringContaining("recreated"),
+  });
 });
 
 test("an answer too large for a frame becomes a failure", async () => {
   const host = scriptedHost([]);
-  const row = { name: "x".repeat(2_000_000), id: "", state: "", status: "", image: "", project: "", service: "", oneOff: "" };
+  const row = {
+    name: "x".repeat(2_000_000),
+    id: "",
+    state: "",
+    status: "",
+    image: "",
+    project: "",
+    service: "",
+    oneOff: "",
+  };
   host.answers.ps = () => succeed(JSON.stringify(row));
-  expect(await host.ask("docker_ps", {})).toMatchObject({ kind: "failed", reason: expect.stringContaining("1 MiB") });
+  expect(await host.ask("docker_ps", {})).toMatchObject({
+    kind: "failed",
+    reason: expect.stringContaining("1 MiB"),
+  });
 });
 
 test("the byte cap keeps the newest lines, and a secret across a line's cut is hidden first", () => {
@@ -51,7 +68,9 @@ test("the byte cap keeps the newest lines, and a secret across a line's cut is h
   expect(excerpt(many, new Redactor())).toEqual({ lines: many.slice(-64), truncated: true });
 
   const padding = " ".repeat(MAX_LINE_CHARS - 5);
-  expect(excerpt([{ at: null, text: `${padding}dummy-api-value` }], new Redactor(["TOKEN=dummy-api-value"]))).toEqual({
+  expect(
+    excerpt([{ at: null, text: `${padding}dummy-api-value` }], new Redactor(["TOKEN=dummy-api-value"])),
+  ).toEqual({
     lines: [{ at: null, text: `${padding}[redacted]…` }],
     truncated: true,
   });
@@ -60,7 +79,11 @@ test("the byte cap keeps the newest lines, and a secret across a line's cut is h
 test("Loki gives the newest lines around the alert, across streams, with the container gone", async () => {
   const loki = await lokiStandIn();
   const line = (offset: number, text: string) => ({ at: around + offset, text });
-  loki.push({ name: "/my.app", stream: "stdout" }, [line(-4000, "dropped"), line(-3000, "first"), line(1000, "password=dummy\n")]);
+  loki.push({ name: "/my.app", stream: "stdout" }, [
+    line(-4000, "dropped"),
+    line(-3000, "first"),
+    line(1000, "password=dummy\n"),
+  ]);
   loki.push({ name: "my.app", stream: "stderr" }, [line(-2000, "second"), line(86_400_000, "next day")]);
   loki.push({ name: "my-app" }, [line(0, "another container's")]);
   const host = scriptedHost([], { loki: { url: `${loki.url}/`, label: "name" } });
@@ -77,9 +100,16 @@ test("Loki that is not set up, denied, refusing or down gives a plain reason", a
   const ask = (config: object) => scriptedHost([web], config).ask("loki_logs", { container: "web", around });
 
   expect(await ask({})).toMatchObject({ kind: "not_configured" });
-  expect(await ask({ loki: { url: loki.url, tenant: "shop" }, logs: { deny: ["web"] } })).toMatchObject({ kind: "refused" });
-  expect(await ask({ loki: { url: loki.url } })).toMatchObject({ reason: "the Loki server answered 401 (no org id)" });
+  expect(await ask({ loki: { url: loki.url, tenant: "shop" }, logs: { deny: ["web"] } })).toMatchObject({
+    kind: "refused",
+  });
+  expect(await ask({ loki: { url: loki.url } })).toMatchObject({
+    reason: "the Loki server answered 401 (no org id)",
+  });
   expect(loki.queries).toEqual([]);
   await loki.close();
-  expect(await ask({ loki: { url: loki.url } })).toMatchObject({ kind: "failed", reason: expect.stringContaining("unreachable") });
+  expect(await ask({ loki: { url: loki.url } })).toMatchObject({
+    kind: "failed",
+    reason: expect.stringContaining("unreachable"),
+  });
 });
