@@ -8,21 +8,32 @@ import { type Config, configSchema } from "./schema.ts";
 /** With no file, every key has its default. A file that is named must exist, since it may hold a deny list. */
 export function loadConfig(file: string | undefined): Outcome<Config> {
   if (file === undefined) return succeed(configSchema.parse({}));
+  let text = "";
   let document: unknown;
   try {
-    document = parse(new TextDecoder().decode(readFileSync(file)));
+    text = new TextDecoder().decode(readFileSync(file));
+    document = parse(text);
   } catch (error) {
     if (!(error instanceof TomlError)) return fail("failed", `cannot read ${file}: ${errorText(error)}`);
-    // The rest of the message quotes the file, which may hold a token.
     return fail(
       "failed",
-      `${file}, line ${error.line}, column ${error.column}: ${error.message.split("\n")[0]}`,
+      `${file}, line ${error.line}, column ${error.column}: ${syntaxMistake(error, text)}`,
     );
   }
   const config = configSchema.safeParse(document);
   if (config.success) return succeed(config.data);
   const mistakes = config.error.issues.flatMap(describe).map((mistake) => `${file}: ${mistake}`);
   return fail("failed", [...new Set(mistakes)].join("\n"));
+}
+
+function syntaxMistake({ message, line, column }: TomlError, text: string): string {
+  // The rest of the message quotes the file, which may hold a token.
+  const [summary = ""] = message.split("\n");
+  // A pasted no-break space or curly quote looks right on screen.
+  const code = text.split("\n")[line - 1]?.codePointAt(column - 1) ?? 0;
+  if (code < 128) return summary;
+  const name = `U+${code.toString(16).toUpperCase().padStart(4, "0")}`;
+  return `${summary} (the character there is ${name}; use plain spaces and quotes, and save as UTF-8)`;
 }
 
 function describe(issue: z.core.$ZodIssue): string[] {

@@ -57,6 +57,13 @@ test("a syntax error gives its line and does not quote it", () => {
   expect(reason).not.toContain("dummy-token");
 });
 
+test.for([
+  ["[restart]\r\ndeny =\u00a0[]", "U+00A0"],
+  ["[restart]\ndeny = [“db”]", "U+201C"],
+])("a pasted character in %j is named", ([text, name]) => {
+  expect(load(text!).reason).toContain(name);
+});
+
 test("a file that is named and missing is an error, not an open policy", () => {
   expect(loadConfig(join(scratchFolder(), "gone.toml"))).toMatchObject({
     ok: false,
