@@ -2,7 +2,7 @@ export type Level = "info" | "warn" | "error";
 
 /** Writes one JSON line to standard output. */
 export function log(level: Level, message: string, fields: Record<string, unknown> = {}): void {
-  console.log(JSON.stringify({ time: new Date().toISOString(), level, message, ...fields }));
+  console.log(JSON.stringify({ at: new Date().toISOString(), level, message, ...fields }));
 }
 
 export function errorText(error: unknown): string {

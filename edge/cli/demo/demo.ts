@@ -8,7 +8,7 @@ import type { Lifetime } from "../local/lifetime.ts";
 import type { LocalDeckhand } from "../local/local-deckhand.ts";
 import { say } from "../terminal.ts";
 import { DEMO_CONTAINERS, DemoContainers } from "./containers.ts";
-import { closeOpenIncidents, diagnosedIncident } from "./incidents.ts";
+import { closeOpenIncident, diagnosedIncident } from "./incidents.ts";
 import { narrate } from "./narration.ts";
 
 export interface Stage {
@@ -39,7 +39,7 @@ export async function runDemo(
 ): Promise<void> {
   const { api, sender, verifyMs } = deckhand;
   const names = DEMO_CONTAINERS.map(({ name }) => name);
-  for (const name of names) await closeOpenIncidents(api, name);
+  for (const name of names) await closeOpenIncident(api, name, signal);
 
   say(`Demo: starting ${names.join(" and ")}. Each crashes after 5 seconds …`);
   await containers.runUntilCrash(image);

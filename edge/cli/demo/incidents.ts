@@ -3,6 +3,8 @@ import * as z from "zod";
 import type { ApiClient } from "../client/api-client.ts";
 import { LOCAL_HOST } from "../local/agent.ts";
 
+const POLL_MS = 200;
+const CLOSE_DEADLINE_MS = 45_000;
 const ENDED = new Set(["resolved", "closed", "unclaimed"]);
 
 const listing = z.object({ incidents: z.array(z.object({ id: z.string(), status: z.string() })) });
@@ -22,11 +24,23 @@ export function readIncident(api: ApiClient, id: string): Promise<Incident> {
 }
 
 /** An earlier demo's incident is about a container that is gone, and would take the new alert as a repeat. */
-export async function closeOpenIncidents(api: ApiClient, container: string): Promise<void> {
-  for (const { id } of await openIncidents(api, container)) {
-    await api.call("POST", `/api/incidents/${id}/dismiss`, z.unknown(), {
-      reason: "The demo was started again.",
-    });
+export async function closeOpenIncident(
+  api: ApiClient,
+  container: string,
+  signal: AbortSignal,
+): Promise<void> {
+  const deadline = Date.now() + CLOSE_DEADLINE_MS;
+  const dismissal = { reason: "The demo was started again." };
+  for (;;) {
+    const [open] = await openIncidents(api, container);
+    if (!open) return;
+    await api
+      .call("POST", `/api/incidents/${open.id}/close`, z.unknown(), dismissal)
+      .catch((error: unknown) => {
+        // One that is being investigated or verified cannot be closed until that ends.
+        if (Date.now() > deadline) throw error;
+        return sleep(POLL_MS, undefined, { signal });
+      });
   }
 }
 
@@ -38,7 +52,7 @@ export async function diagnosedIncident(
   for (;;) {
     const [open] = await openIncidents(api, container);
     if (open && open.status !== "investigating") return readIncident(api, open.id);
-    await sleep(200, undefined, { signal });
+    await sleep(POLL_MS, undefined, { signal });
   }
 }
 
