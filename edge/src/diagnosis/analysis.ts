@@ -2,8 +2,11 @@ import type { Severity } from "../alerts/alert.ts";
 import { asCode, asProse } from "../markdown.ts";
 import { uncoloured } from "../wording.ts";
 import type { Diagnosis } from "./diagnose.ts";
-import { NOTHING_WRONG, type RestartAdvice } from "./diagnosis.ts";
+import { NOTHING_WRONG, type Quote, type RestartAdvice } from "./diagnosis.ts";
 import type { SimilarIncident } from "./memory/recall.ts";
+
+export const HEADINGS = ["Root cause", "Evidence", "Seen before", "Recommended actions", "Urgency"] as const;
+export type Heading = (typeof HEADINGS)[number];
 
 export const RESTART_SENTENCES: Record<RestartAdvice, string> = {
   likely: "A restart is likely to help.",
@@ -25,16 +28,21 @@ export function writeAnalysis(diagnosis: Diagnosis, severity: Severity, similar:
     ...(history === null ? [] : [history]),
     ...similar.map((past) => `- ${asProse(describePast(past))}`),
   ];
-  const sections = {
+  return underHeadings({
     "Root cause": asProse(cause),
-    Evidence: evidence.map(({ source, text }) => `- ${source}: ${asCode(uncoloured(text))}`).join("\n") || "None could be had.",
+    Evidence: listQuotes(evidence),
     "Seen before": seenBefore.join("\n") || "No.",
     "Recommended actions": `${RESTART_SENTENCES[restartHelps]} ${asProse(fix)}`,
     Urgency: signature === NOTHING_WRONG ? "Low: nothing looks wrong with the container." : URGENCY[severity],
-  };
-  return Object.entries(sections)
-    .map(([heading, body]) => `## ${heading}\n\n${body}`)
-    .join("\n\n");
+  });
+}
+
+export function underHeadings(bodies: Record<Heading, string>): string {
+  return HEADINGS.map((heading) => `## ${heading}\n\n${bodies[heading] || "Not stated."}`).join("\n\n");
+}
+
+export function listQuotes(quotes: Quote[]): string {
+  return quotes.map(({ source, text }) => `- ${source}: ${asCode(uncoloured(text))}`).join("\n") || "None could be had.";
 }
 
 export function describePast({ openedAt, container, host, cause, outcome, note }: SimilarIncident): string {

@@ -12,8 +12,12 @@ export interface Diagnosis extends Finding, Advice {
   by: "rules" | "model";
   /** The model's Markdown. The rules' is written when it is read. */
   analysis: string | null;
-  /** How often the model has been set to work on it. */
-  consultations: number;
+  /** Which of the incident's kept evidence it was made from. */
+  occasion: Occasion;
+  /** How far the model has got with it. */
+  consultation: "none" | "begun" | "ended";
+  /** Why a model that was asked gave nothing. */
+  modelNote: string | null;
 }
 
 /** Stores the rules' finding, with what history adds, and has the model follow. Call it inside a transaction. */
@@ -26,7 +30,7 @@ export function recordDiagnosis(
 ): Incident {
   const { incidents, jobs, model } = services;
   const advised = { ...finding, ...advise(services, incident, finding) };
-  const diagnosis: Diagnosis = { ...advised, id: newId(), by: "rules", analysis: null, consultations: 0 };
+  const diagnosis: Diagnosis = { ...advised, id: newId(), by: "rules", analysis: null, occasion, consultation: "none", modelNote: null };
   incidents.keepEvidence(incident.id, occasion, evidence);
   for (const gap of gapsIn(evidence)) incidents.note(incident.id, "unavailable", gap);
   incidents.note(incident.id, "diagnosed", `Diagnosed by rules as ${finding.type}: ${finding.cause}`);

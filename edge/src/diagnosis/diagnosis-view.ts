@@ -17,6 +17,7 @@ export const diagnosisView = z
     analysis: z.string().meta({ description: "Markdown." }),
     confidence: z.enum(["high", "medium", "low"]),
     history: z.string().nullable(),
+    modelNote: z.string().nullable().meta({ description: "Why a model that was asked gave nothing." }),
     runbooks: z.array(z.object({ id: z.string(), title: z.string() })),
     similar: z.array(similarIncident),
   })
@@ -25,9 +26,9 @@ export type DiagnosisView = z.infer<typeof diagnosisView>;
 
 /** Runbooks and similar incidents are found now, so that one written or annotated since is included. */
 export function viewDiagnosis(services: Services, incident: Incident, diagnosis: Diagnosis): DiagnosisView {
-  const { by, cause, evidence, restartHelps, fix, confidence, history } = diagnosis;
+  const { by, cause, evidence, restartHelps, fix, confidence, history, modelNote } = diagnosis;
   const similar = findSimilar(services, incident, diagnosis);
   const analysis = diagnosis.analysis ?? writeAnalysis(diagnosis, incident.severity, similar);
   const runbooks = runbooksFor(services.runbooks, incident.container, diagnosis).map(({ id, title }) => ({ id, title }));
-  return { by, cause, evidence, restartHelps, fix, analysis, confidence, history, runbooks, similar };
+  return { by, cause, evidence, restartHelps, fix, analysis, confidence, history, modelNote, runbooks, similar };
 }

@@ -1,0 +1,102 @@
+import { type Outcome, fail, succeed } from "@deckhand/shared/outcome";
+import * as z from "zod";
+import { plainText } from "../../markdown.ts";
+import { shorten } from "../../wording.ts";
+import { type Heading, HEADINGS } from "../analysis.ts";
+import { INCIDENT_TYPES, type IncidentType, MAX_QUOTES, type Quote, type RestartAdvice } from "../diagnosis.ts";
+import { FENCE, type FindQuote, quotedLines, withoutInventions } from "./quotations.ts";
+
+const MAX_ANSWER_CHARACTERS = 16_000;
+const MAX_CAUSE_CHARACTERS = 300;
+const MAX_FIX_CHARACTERS = 700;
+
+/** `## Root cause`, `**Root cause:** text` and `1. Root Cause: text` alike. */
+const TITLED = new RegExp(`^[\\s#*_\\d.)]{0,12}(${HEADINGS.join("|")})[*_\\s#]{0,6}(?::[*_\\s]{0,6}(.*))?$`, "i");
+const LABELLED = /^[\s#*_-]{0,8}(type|restart helps)[*_\s]{0,4}:(.*)$/i;
+
+export interface Answer {
+  type: IncidentType | undefined;
+  restartHelps: RestartAdvice | undefined;
+  cause: string;
+  fix: string;
+  evidence: Quote[];
+  /** Markdown, with every invented quotation gone. */
+  sections: Record<Exclude<Heading, "Evidence">, string>;
+  dropped: number;
+}
+
+export function readClassification(text: string): IncidentType | undefined {
+  try {
+    // JSON mode is only a hint to some servers, whose models then fence their answer.
+    const json: unknown = JSON.parse(text.slice(text.indexOf("{"), text.lastIndexOf("}") + 1));
+    return readType(z.object({ type: z.string() }).parse(json).type);
+  } catch {
+    return undefined;
+  }
+}
+
+/** Reads the model's analysis. `background` is what else it was given, which it may cite though it is no evidence. */
+export function readAnswer(markdown: string, find: FindQuote, background: string): Outcome<Answer> {
+  const { bodies, labels } = split(shorten(markdown.trim(), MAX_ANSWER_CHARACTERS));
+  const body = (heading: Heading): string[] => bodies.get(heading.toLowerCase()) ?? [];
+  const quoted = quotedLines(body("Evidence"), find);
+  let dropped = quoted.dropped;
+  const checked = (heading: Heading): string => {
+    const isKnown = (words: string): boolean => find(words) !== undefined || background.includes(words.trim());
+    const result = withoutInventions(body(heading), isKnown, heading === "Recommended actions");
+    dropped += result.dropped;
+    return result.markdown;
+  };
+  const sections = {
+    "Root cause": checked("Root cause"),
+    "Seen before": checked("Seen before"),
+    "Recommended actions": checked("Recommended actions"),
+    Urgency: checked("Urgency"),
+  };
+  const [cause] = new Intl.Segmenter("en", { granularity: "sentence" }).segment(asPlain(sections["Root cause"]));
+  if (!cause) {
+    const invented = body("Root cause").some((line) => line.trim() !== "");
+    return fail("failed", invented ? "its cause rests on a line that is not in the evidence" : "its answer gave no root cause");
+  }
+  const advice = /\b(unlikely|not likely|no)\b|\b(likely|yes)\b|\bunknown\b/i.exec(labels.get("restart helps") ?? "");
+  return succeed({
+    type: readType(labels.get("type") ?? ""),
+    restartHelps: advice ? (advice[1] ? "unlikely" : advice[2] ? "likely" : "unknown") : undefined,
+    cause: shorten(cause.segment.trim(), MAX_CAUSE_CHARACTERS),
+    fix: shorten(asPlain(sections["Recommended actions"]), MAX_FIX_CHARACTERS),
+    evidence: quoted.quotes.slice(0, MAX_QUOTES),
+    sections,
+    dropped,
+  });
+}
+
+function split(markdown: string): { bodies: Map<string, string[]>; labels: Map<string, string> } {
+  const bodies = new Map<string, string[]>();
+  const labels = new Map<string, string>();
+  const unwrapped = /^```(?:markdown|md)\s*\n([^]*)\n```$/i.exec(markdown)?.[1] ?? markdown;
+  let current: string[] = [];
+  let fenced = false;
+  for (const line of unwrapped.split(/\r?\n/)) {
+    if (FENCE.test(line)) fenced = !fenced;
+    const [, title, rest] = (!fenced && TITLED.exec(line)) || [];
+    const [, label, value] = (!fenced && LABELLED.exec(line)) || [];
+    if (title) bodies.set(title.toLowerCase(), (current = rest ? [rest] : []));
+    else if (label) labels.set(label.toLowerCase(), value ?? "");
+    else current.push(line);
+  }
+  return { bodies, labels };
+}
+
+function readType(text: string): IncidentType | undefined {
+  const words = text.toLowerCase().replaceAll(/[^a-z]+/g, " ").trim();
+  return INCIDENT_TYPES.find((type) => `${words} `.startsWith(`${type.replace("_", " ")} `));
+}
+
+/** Markdown as one paragraph of plain sentences. */
+function asPlain(markdown: string): string {
+  const items = markdown.split(/\n\s*\n|\n(?=\s*(?:[-*+]|\d+[.)])\s)/).map((item) => {
+    const lines = item.split("\n").filter((line) => !FENCE.test(line));
+    return plainText(lines.join(" ").replace(/^\s*(?:[-*+>]|#+|\d+[.)])\s+/, "")).trim();
+  });
+  return items.filter(Boolean).map((item) => (/[.!?:]$/.test(item) ? item : `${item}.`)).join(" ");
+}

@@ -1,0 +1,110 @@
+import { commandText } from "@deckhand/shared/actions";
+import type { Outcome } from "@deckhand/shared/outcome";
+import { type Incident, isOpen } from "../../incidents/incident.ts";
+import { ACTION_FOR } from "../../incidents/proposal.ts";
+import { asProse } from "../../markdown.ts";
+import type { Services } from "../../objects/services.ts";
+import { newId } from "../../storage/ids.ts";
+import { count } from "../../wording.ts";
+import { listQuotes, underHeadings } from "../analysis.ts";
+import { type Diagnosis, advise } from "../diagnose.ts";
+import type { Evidence, Finding } from "../diagnosis.ts";
+import { findSimilar } from "../memory/recall.ts";
+import { runbooksFor } from "../runbooks/relevance.ts";
+import { type Answer, readAnswer } from "./answer.ts";
+import { converse } from "./conversation.ts";
+import { Exhibits } from "./exhibits.ts";
+import type { ModelClient } from "./model-client.ts";
+import { describeBackground, describeEvidence } from "./prompts.ts";
+import { useTool } from "./tools.ts";
+
+/** The job that has a model follow the rules. Whatever goes wrong, the rules' answer stands. */
+export async function consultModel(services: Services, id: string): Promise<null> {
+  const { model, incidents, db } = services;
+  await model?.turns.take(async () => {
+    const incident = incidents.get(id);
+    const byRules = incident?.diagnosis;
+    const evidence = incidents.evidence(id).find(({ occasion }) => occasion === byRules?.occasion)?.evidence;
+    if (!incident?.host || !byRules || !evidence || byRules.consultation === "ended" || !isOpen(incident.status)) return;
+
+    // Starting over would pay twice, and give the model more than its share of tool calls.
+    if (byRules.consultation === "begun") return keepRules(services, incident, byRules, "Deckhand restarted while it was at work");
+    incidents.update(incident, { diagnosis: { ...byRules, consultation: "begun" } });
+
+    const exhibits = new Exhibits(model.settings.logCharacters);
+    const answer = await investigate(services, model, { incident, host: incident.host, byRules, evidence, exhibits });
+    db.transaction(() => {
+      const current = incidents.get(id);
+      if (current?.diagnosis?.id !== byRules.id) incidents.note(id, "model", "The model's answer was set aside, because there is newer evidence.");
+      else if (answer.ok) adopt(services, current, byRules, answer.value, exhibits.cuts);
+      else keepRules(services, current, byRules, answer.reason);
+    });
+  });
+  return null;
+}
+
+interface Case {
+  incident: Incident;
+  host: string;
+  byRules: Diagnosis;
+  evidence: Evidence;
+  exhibits: Exhibits;
+}
+
+async function investigate(services: Services, model: ModelClient, { incident, host, byRules, evidence, exhibits }: Case): Promise<Outcome<Answer>> {
+  const { incidents, runbooks, link } = services;
+  const background = describeBackground(runbooksFor(runbooks, incident.container, byRules), findSimilar(services, incident, byRules), exhibits);
+  let tokens = 0;
+  const result = await converse({
+    evidence: describeEvidence(evidence, byRules, exhibits),
+    background,
+    async ask(question) {
+      const reply = await model.ask(question);
+      tokens += reply.tokens;
+      return reply;
+    },
+    async useTool(request) {
+      const { answer, account } = await useTool(link, host, request, exhibits);
+      incidents.note(incident.id, "tool", account);
+      return answer;
+    },
+  });
+  if (tokens > 0) incidents.note(incident.id, "tokens", `${model.settings.name} used ${count(tokens, "token")}.`);
+  if (!result.ok) return result;
+  const answer = readAnswer(result.value.markdown, (words) => exhibits.find(words), background);
+  return answer.ok ? { ok: true, value: { ...answer.value, type: answer.value.type ?? result.value.type } } : answer;
+}
+
+function keepRules({ incidents }: Services, incident: Incident, byRules: Diagnosis, reason: string): void {
+  const modelNote = `The model gave no diagnosis, because ${reason}. The rules' answer stands.`;
+  incidents.note(incident.id, "model", modelNote);
+  incidents.update(incident, { diagnosis: { ...byRules, consultation: "ended", modelNote } });
+}
+
+function adopt(services: Services, incident: Incident, byRules: Diagnosis, answer: Answer, cuts: string[]): void {
+  const { incidents } = services;
+  const type = answer.type ?? byRules.type;
+  const finding: Finding = {
+    type,
+    // History is filed under the rules' signature, which a model's wording cannot move.
+    signature: byRules.signature,
+    cause: answer.cause,
+    evidence: answer.evidence.length > 0 ? answer.evidence : byRules.evidence,
+    restartHelps: answer.restartHelps ?? (type === byRules.type ? byRules.restartHelps : "unknown"),
+    fix: answer.fix || "The model recommended nothing. See the runbooks.",
+    confidence: answer.evidence.length > 0 ? "medium" : "low",
+  };
+  const dropped = answer.dropped > 0 ? [`Dropped, as not in the gathered evidence: ${count(answer.dropped, "quotation")}.`] : [];
+  const Evidence = [listQuotes(finding.evidence), ...[...dropped, ...cuts].map(asProse)].join("\n\n");
+  const analysis = underHeadings({ ...answer.sections, Evidence });
+  const diagnosis: Diagnosis = { ...byRules, ...finding, ...advise(services, incident, finding), by: "model", analysis, consultation: "ended" };
+  incidents.note(incident.id, "diagnosed", `Diagnosed by the model as ${type}: ${finding.cause}`);
+  incidents.update(incident, { diagnosis });
+
+  // The table picks the action and the target stays. A new id voids any button that showed the old command.
+  const { proposal, status } = incident;
+  const action = ACTION_FOR[type];
+  if (status !== "awaiting_approval" || !proposal || proposal.action === action) return;
+  incidents.note(incident.id, "proposed", `Proposed instead: ${commandText(action, proposal.container)}`);
+  incidents.update(incident, { proposal: { ...proposal, id: newId(), action } });
+}

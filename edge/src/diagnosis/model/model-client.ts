@@ -1,0 +1,104 @@
+import { type Outcome, fail, succeed } from "@deckhand/shared/outcome";
+import OpenAI from "openai";
+import * as z from "zod";
+import type { ModelSettings } from "../../settings.ts";
+import { Turns } from "../../turns.ts";
+import { duration, shorten } from "../../wording.ts";
+import type { TokenBudget } from "./token-budget.ts";
+
+/** Roomy, since a model that reasons spends these before it answers. */
+const MAX_ANSWER_TOKENS = 4000;
+const CHARACTERS_A_TOKEN = 4;
+
+export type Message = OpenAI.ChatCompletionMessageParam;
+export type Question = Pick<OpenAI.ChatCompletionCreateParams, "messages" | "tools" | "response_format">;
+
+const toolRequest = z.object({ id: z.string(), function: z.object({ name: z.string(), arguments: z.string() }) });
+export type ToolRequest = z.infer<typeof toolRequest>;
+
+export interface Reply {
+  text: string;
+  toolRequests: ToolRequest[];
+}
+
+const choice = z.object({
+  finish_reason: z.string().nullish(),
+  message: z.object({
+    content: z.string().nullish(),
+    refusal: z.string().nullish(),
+    tool_calls: z.array(toolRequest).nullish(),
+  }),
+});
+const completion = z.object({ choices: z.tuple([choice], z.unknown()) });
+const usage = z.object({ usage: z.object({ total_tokens: z.int().positive() }) });
+const errorBody = z.object({ error: z.union([z.string(), z.object({ message: z.string() }).transform((error) => error.message)]) });
+
+/** The one way to a model's server. A call has a deadline, is paid for from the budget, and never throws. */
+export class ModelClient {
+  readonly settings: ModelSettings;
+  /** An investigation holds a turn from its first call to its last. */
+  readonly turns: Turns;
+  readonly #budget: TokenBudget;
+  readonly #api: OpenAI;
+
+  constructor(settings: ModelSettings, budget: TokenBudget) {
+    this.settings = settings;
+    this.turns = new Turns(settings.concurrency);
+    this.#budget = budget;
+    // A local server needs no key, but the package insists on one.
+    this.#api = new OpenAI({ apiKey: settings.apiKey ?? "none", baseURL: settings.baseUrl, maxRetries: 0, logLevel: "off" });
+  }
+
+  async ask(question: Question): Promise<Outcome<Reply> & { tokens: number }> {
+    const { name, extraBody, callMs, apiKey, baseUrl, dailyTokens } = this.settings;
+    if (!apiKey && !baseUrl) return { ...fail("not_configured", "neither OPENAI_API_KEY nor OPENAI_BASE_URL is set"), tokens: 0 };
+    const settle = this.#budget.reserve(estimate(question) + MAX_ANSWER_TOKENS);
+    if (!settle) return { ...fail("refused", `too little is left of today's budget of ${dailyTokens} tokens`), tokens: 0 };
+
+    // The package's own timeout ends when the headers arrive.
+    const signal = AbortSignal.timeout(callMs);
+    try {
+      const request = { max_completion_tokens: MAX_ANSWER_TOKENS, ...extraBody, ...question, model: name, stream: false as const };
+      const body: unknown = await this.#api.chat.completions.create(request, { signal });
+      const tokens = usage.safeParse(body).data?.usage.total_tokens ?? estimate(question) + estimate(body);
+      settle(tokens);
+      return { ...this.#read(body), tokens };
+    } catch (error) {
+      // A server that we gave up on has still read the question.
+      const tokens = signal.aborted ? estimate(question) : 0;
+      settle(tokens);
+      const reason = signal.aborted ? `it did not answer in ${duration(callMs)}` : this.#describe(error);
+      return { ...fail(signal.aborted ? "timed_out" : "failed", reason), tokens };
+    }
+  }
+
+  #read(body: unknown): Outcome<Reply> {
+    const problem = errorBody.safeParse(body).data?.error;
+    if (problem !== undefined) return fail("failed", `its server sent an error (${this.#quote(problem)})`);
+    const first = completion.safeParse(body).data?.choices[0];
+    if (!first) return fail("failed", "its server's answer is not a chat completion");
+    const { finish_reason: ending, message } = first;
+    if (message.refusal || ending === "content_filter") return fail("refused", "it refused to answer");
+    if (ending === "error") return fail("failed", "its server failed in the middle of the answer");
+    if (ending === "length") return fail("failed", "its answer was cut off at the token limit");
+    return succeed({ text: message.content ?? "", toolRequests: message.tool_calls ?? [] });
+  }
+
+  #describe(error: unknown): string {
+    if (error instanceof SyntaxError) return "its server's answer is not valid JSON";
+    const status: unknown = error instanceof OpenAI.APIError ? error.status : undefined;
+    if (typeof status !== "number" || !(error instanceof Error)) return "its server could not be reached";
+    // That message tends to repeat part of the key.
+    if (status === 401) return "its server did not accept OPENAI_API_KEY (401)";
+    return `its server ${status === 429 ? "is limiting requests" : "sent an error"} (${this.#quote(error.message)})`;
+  }
+
+  #quote(message: string): string {
+    const { apiKey } = this.settings;
+    return shorten((apiKey ? message.replaceAll(apiKey, "[key]") : message).replaceAll(/\s+/g, " "), 200);
+  }
+}
+
+function estimate(value: unknown): number {
+  return Math.ceil(JSON.stringify(value ?? "").length / CHARACTERS_A_TOKEN);
+}

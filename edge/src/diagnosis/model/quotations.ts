@@ -1,0 +1,71 @@
+import type { Quote } from "../diagnosis.ts";
+
+export type FindQuote = (quotation: string) => Quote | undefined;
+
+export const FENCE = /^\s*(?:```|~~~)[^`]*$/;
+const BLOCKQUOTE = /^\s*(?:>\s*)+/;
+const MARKER = /^\s*(?:(?:[-*+]|\d+[.)])\s+|>\s*)*/;
+const SPAN = /(`+)(?<code>.+?)\1|["“](?<speech>[^"“”]+)["”]|(?<![\p{L}\p{N}])['‘](?<single>[^'‘’]+)['’](?![\p{L}\p{N}])/gu;
+/** Fewer words than this in quotation marks are a name or a term, and no claim about a log. */
+const LEAST_QUOTED_WORDS = 3;
+
+/** The gathered lines that the model's evidence section points at, and how many of its lines point at none. */
+export function quotedLines(lines: string[], find: FindQuote): { quotes: Quote[]; dropped: number } {
+  const claims = lines.filter((line) => !FENCE.test(line)).map((line) => line.replace(MARKER, "").trim()).filter(Boolean);
+  const found = claims.map((claim) => {
+    const whole = find(claim) ?? find(claim.replaceAll(/^[`"“]+|[`"”]+$/g, ""));
+    return whole ? [whole] : spansOf(claim).flatMap(({ words }) => find(words) ?? []);
+  });
+  const quotes = new Map(found.flat().map((quote) => [quote.text, quote]));
+  const dropped = claims.filter((claim, place) => found[place]?.length === 0 && !claim.endsWith(":")).length;
+  return { quotes: [...quotes.values()], dropped };
+}
+
+/** Takes out each line or sentence that quotes what nobody said. Where `codeIsAdvice`, code is a command to try, and stays. */
+export function withoutInventions(lines: string[], isKnown: (words: string) => boolean, codeIsAdvice: boolean): { markdown: string; dropped: number } {
+  const kept: string[] = [];
+  let dropped = 0;
+  let fenced = false;
+  for (const line of lines) {
+    if (FENCE.test(line)) fenced = !fenced;
+    const isCode = fenced || /^(?: {4}|\t)\s*[^\s*+\d-]/.test(line);
+    if (FENCE.test(line) || line.trim() === "" || (isCode && codeIsAdvice)) {
+      kept.push(line);
+    } else if (isCode || BLOCKQUOTE.test(line)) {
+      if (isKnown(line.replace(BLOCKQUOTE, "").replaceAll(/^[`"“]+|[`"”]+$/g, ""))) kept.push(line);
+      else dropped += 1;
+    } else {
+      const invented = spansOf(line).filter(
+        ({ words, isCode: inCode }) =>
+          !(inCode && codeIsAdvice) && words.trim().split(/\s+/).length >= LEAST_QUOTED_WORDS && !isKnown(words.replace(/[.,]$/, "")),
+      );
+      dropped += invented.length;
+      const rest = invented.length === 0 ? line : sentencesClearOf(line, invented);
+      if (rest.replace(MARKER, "").trim() !== "") kept.push(rest);
+    }
+  }
+  if (fenced) kept.push("```");
+  return { markdown: kept.join("\n").replaceAll(/^```.*\n```$/gm, "").trim(), dropped };
+}
+
+interface Span {
+  words: string;
+  isCode: boolean;
+  start: number;
+  end: number;
+}
+
+function spansOf(line: string): Span[] {
+  return [...line.matchAll(SPAN)].map(({ groups, index, 0: whole }) => ({
+    words: groups?.code ?? groups?.speech ?? groups?.single ?? "",
+    isCode: groups?.code !== undefined,
+    start: index,
+    end: index + whole.length,
+  }));
+}
+
+function sentencesClearOf(line: string, spans: Span[]): string {
+  const sentences = [...new Intl.Segmenter("en", { granularity: "sentence" }).segment(line)];
+  const clear = sentences.filter(({ index, segment }) => spans.every(({ start, end }) => end <= index || start >= index + segment.length));
+  return clear.map(({ segment }) => segment).join("").replace(/^\s*\d+[.)]\s*$/, "");
+}
