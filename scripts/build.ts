@@ -33,6 +33,9 @@ const bundles: Record<string, BuildOptions> = {
 };
 
 const wanted = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(bundles);
+const unknown = wanted.find((name) => !(name in bundles));
+if (unknown)
+  throw new Error(`There is no bundle ${unknown}. Choose from ${Object.keys(bundles).join(", ")}.`);
 await mkdir(join(root, "dist"), { recursive: true });
 await Promise.all(wanted.map(bundle));
 

@@ -15,7 +15,7 @@ const incident = z.object({
   container: z.string().nullable(),
   diagnosis: z.object({ cause: z.string(), evidence: z.array(z.object({ text: z.string() })) }).nullable(),
   proposal: z.object({ commands: z.array(z.string()) }).nullable(),
-  timeline: z.array(z.object({ text: z.string() })),
+  timeline: z.array(z.object({ kind: z.string(), text: z.string() })),
 });
 export type Incident = z.infer<typeof incident>;
 

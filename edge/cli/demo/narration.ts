@@ -6,7 +6,7 @@ import { type Incident, readIncident } from "./incidents.ts";
 const POLL_MS = 500;
 const OUTCOMES = new Set(["resolved", "failed", "rejected", "closed"]);
 
-/** Prints each change of status, with the timeline's newest line, until every incident has an outcome. */
+/** Prints each change of status, with its reason, until every incident has an outcome. */
 export async function narrate(api: ApiClient, incidents: Incident[], signal: AbortSignal): Promise<void> {
   const statusOf = new Map(incidents.map(({ id, status }) => [id, status]));
   while (![...statusOf.values()].every((status) => OUTCOMES.has(status))) {
@@ -16,7 +16,8 @@ export async function narrate(api: ApiClient, incidents: Incident[], signal: Abo
       const incident = await readIncident(api, id).catch(() => undefined);
       if (!incident || incident.status === status) continue;
       statusOf.set(id, incident.status);
-      say(oneLine(`${incident.container}: ${incident.status}. ${incident.timeline.at(-1)?.text ?? ""}`));
+      const reason = incident.timeline.findLast(({ kind }) => kind === incident.status)?.text ?? "";
+      say(oneLine(`${incident.container}: ${incident.status}. ${reason}`));
     }
   }
   say("", "That was the demo. Deckhand is still running; Ctrl-C stops it and removes both containers.");

@@ -34,7 +34,7 @@ test("the demo waits for approval, shows one restart fail and one hold, and can 
     await demo.api("POST", `/api/incidents/${id}/approve`, { proposalId: proposal.id });
   }
   await printed(demo, "That was the demo");
-  expect(demo.output()).toContain("demo-crash: failed");
+  expect(demo.output()).toMatch(/demo-crash: failed.*code 1/);
   expect(demo.output()).toContain("demo-crash-once: resolved");
 
   // Killed, it leaves its containers and an open incident for the next run to clear.

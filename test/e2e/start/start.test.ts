@@ -57,6 +57,26 @@ describe("with no Docker engine", () => {
     });
   });
 
+  test("`runbooks` adds, finds, edits and deletes one", async () => {
+    const runbooks = (args: string[], input?: string) =>
+      runCli(["runbooks", ...args], { DECKHAND_DATA: deckhand.data }, input);
+    const file = join(deckhand.data, "runbook.md");
+    await writeFile(file, "\uFEFF# Quokka queue\r\n\r\nDrain it first.\r\n");
+
+    const { id, title } = JSON.parse((await runbooks(["add", file, "--json"])).stdout);
+    expect(title).toBe("Quokka queue");
+    expect((await runbooks(["list", "--search", "quokka"])).stdout).toMatch(
+      new RegExp(`${id} +yours +Quokka queue`),
+    );
+    await runbooks(["edit", id, "-"], "# Quokka queue\n\nPause it first.");
+    expect((await runbooks(["show", id])).stdout).toContain("Pause it first.");
+    expect((await runbooks(["delete", id])).exitCode).toBe(0);
+    expect(await runbooks(["show", id])).toMatchObject({
+      exitCode: 1,
+      stderr: expect.stringContaining("no such runbook"),
+    });
+  });
+
   test("a second start on the same folder is refused, and harms nothing", async () => {
     const second = await runCli(["start"], { DECKHAND_DATA: deckhand.data, DECKHAND_PORT: "0" });
     expect(second).toMatchObject({
