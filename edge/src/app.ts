@@ -35,7 +35,8 @@ app.use(async (c, next) => {
   c.header("cache-control", "no-store");
 });
 
-for (const routes of [alertRoutes, incidentRoutes, runbookRoutes, hostRoutes, authRoutes, pages]) app.route("/", routes);
+for (const routes of [alertRoutes, incidentRoutes, runbookRoutes, hostRoutes, authRoutes, pages])
+  app.route("/", routes);
 
 app.openAPIRegistry.registerComponent("securitySchemes", "bearer", { type: "http", scheme: "bearer" });
 app.doc31("/openapi.json", { openapi: "3.1.0", info: { title: "Deckhand", version: VERSION } });

@@ -15,7 +15,9 @@ export function renderUntrusted(markdown: string): string {
 
 /** Text that stays text inside Markdown. */
 export function asProse(text: string): string {
-  return text.replaceAll(/\s+/g, " ").replaceAll(/[\\`*[\]<>&~|]|(?<![a-z\d])_|_(?![a-z\d])|^[#+-]/gi, "\\$&");
+  return text
+    .replaceAll(/\s+/g, " ")
+    .replaceAll(/[\\`*[\]<>&~|]|(?<![a-z\d])_|_(?![a-z\d])|^[#+-]/gi, "\\$&");
 }
 
 export function asCode(text: string): string {

@@ -7,10 +7,14 @@ export function variable<Schema extends z.ZodType>(schema: Schema): z.ZodType<z.
 
 export function wholeNumber(least: number, most: number, fallback: number): z.ZodType<number> {
   const error = `must be a whole number from ${least} to ${most}`;
-  return variable(z.coerce.number({ error }).int({ error }).min(least, { error }).max(most, { error }).default(fallback));
+  return variable(
+    z.coerce.number({ error }).int({ error }).min(least, { error }).max(most, { error }).default(fallback),
+  );
 }
 
-const address = variable(z.url({ protocol: /^https?$/, error: "must be an http or https address" }).optional());
+const address = variable(
+  z.url({ protocol: /^https?$/, error: "must be an http or https address" }).optional(),
+);
 const secret = variable(z.string().min(16, { error: "must be at least 16 characters long" }).optional());
 
 const text = variable(z.string().optional());
@@ -73,7 +77,9 @@ export class SettingsError extends Error {}
 export function readVariables<Values>(schema: z.ZodType<Values>, env: object): Values {
   const result = schema.safeParse(env);
   if (result.success) return result.data;
-  throw new SettingsError(result.error.issues.map((issue) => `${String(issue.path[0])} ${issue.message}.`).join(" "));
+  throw new SettingsError(
+    result.error.issues.map((issue) => `${String(issue.path[0])} ${issue.message}.`).join(" "),
+  );
 }
 
 export function readSettings(env: object): Settings {

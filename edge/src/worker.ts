@@ -31,6 +31,12 @@ export default new Hono<{ Bindings: Env }>()
     return c.env.FLEET.getByName(FLEET_NAME).fetch(request);
   })
   .onError((error) => {
-    console.error(JSON.stringify({ level: "error", message: "the fleet did not answer", error: error.message }));
-    return new Refusal(503, "unavailable", "Deckhand could not take the request. Send it again.").toResponse();
+    console.error(
+      JSON.stringify({ level: "error", message: "the fleet did not answer", error: error.message }),
+    );
+    return new Refusal(
+      503,
+      "unavailable",
+      "Deckhand could not take the request. Send it again.",
+    ).toResponse();
   });

@@ -27,12 +27,16 @@ export interface AlertTest {
   receivedAt: number;
 }
 
-const EPISODE = "id, firing, incident_id AS incidentId, repeat_checks AS repeatChecks, repeat_checked_at AS repeatCheckedAt";
+const EPISODE =
+  "id, firing, incident_id AS incidentId, repeat_checks AS repeatChecks, repeat_checked_at AS repeatCheckedAt";
 
 /** What stays the same between an alert's episodes. The labels give it, since not every sender has a fingerprint. */
 export function identify({ labels, addressedHost, problem, summary }: Alert): string {
   const sorted = Object.entries(labels).toSorted(([one], [other]) => (one < other ? -1 : 1));
-  return digest(JSON.stringify([sorted, addressedHost?.toLowerCase(), problem && problem + summary])).slice(0, 32);
+  return digest(JSON.stringify([sorted, addressedHost?.toLowerCase(), problem && problem + summary])).slice(
+    0,
+    32,
+  );
 }
 
 export class AlertStore {
@@ -48,13 +52,19 @@ export class AlertStore {
   }
 
   get(id: number): (Episode & { alert: Alert }) | undefined {
-    const row = this.#db.first<Episode & { alert: string }>(`SELECT ${EPISODE}, alert FROM alerts WHERE id = ?`, id);
+    const row = this.#db.first<Episode & { alert: string }>(
+      `SELECT ${EPISODE}, alert FROM alerts WHERE id = ?`,
+      id,
+    );
     return row && { ...row, alert: JSON.parse(row.alert) as Alert };
   }
 
   add(identity: string, alert: Alert, incidentId: string | null): void {
     const values = [identity, alert.startsAt, Number(alert.firing), incidentId, JSON.stringify(alert)];
-    this.#db.run("INSERT INTO alerts (identity, starts_at, firing, incident_id, alert) VALUES (?, ?, ?, ?, ?)", ...values);
+    this.#db.run(
+      "INSERT INTO alerts (identity, starts_at, firing, incident_id, alert) VALUES (?, ?, ?, ?, ?)",
+      ...values,
+    );
   }
 
   /** Ends the episodes that began no later than `startsAt`, or all with none given, and returns their incidents. */
@@ -69,7 +79,11 @@ export class AlertStore {
   }
 
   planRepeatCheck(id: number, at: number): void {
-    this.#db.run("UPDATE alerts SET repeat_checks = repeat_checks + 1, repeat_checked_at = ? WHERE id = ?", at, id);
+    this.#db.run(
+      "UPDATE alerts SET repeat_checks = repeat_checks + 1, repeat_checked_at = ? WHERE id = ?",
+      at,
+      id,
+    );
   }
 
   move(fromIncident: string, toIncident: string): void {
@@ -84,7 +98,10 @@ export class AlertStore {
   }
 
   anyFiring(incidentId: string): boolean {
-    return this.#db.first("SELECT 1 FROM alerts WHERE incident_id = ? AND firing LIMIT 1", incidentId) !== undefined;
+    return (
+      this.#db.first("SELECT 1 FROM alerts WHERE incident_id = ? AND firing LIMIT 1", incidentId) !==
+      undefined
+    );
   }
 
   noteTest(sender: string): void {
@@ -92,6 +109,8 @@ export class AlertStore {
   }
 
   tests(): AlertTest[] {
-    return this.#db.all("SELECT sender, received_at AS receivedAt FROM alert_tests ORDER BY received_at DESC");
+    return this.#db.all(
+      "SELECT sender, received_at AS receivedAt FROM alert_tests ORDER BY received_at DESC",
+    );
   }
 }

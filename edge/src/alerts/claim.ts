@@ -11,7 +11,8 @@ export interface Claim {
 
 const OTHER_RUNTIMES = ["podman", "kubernetes", "containerd"] as const;
 const SYSTEMD_UNIT = /\.(service|socket|timer|mount|automount|slice|scope|target|path|swap|device)$/i;
-const DATABASE = "(?:postgres(?:ql)?|pg|pgbouncer|mysqld?|mariadb|redis|mongo(?:db)?|mssql|oracledb|elasticsearch)";
+const DATABASE =
+  "(?:postgres(?:ql)?|pg|pgbouncer|mysqld?|mariadb|redis|mongo(?:db)?|mssql|oracledb|elasticsearch)";
 const DATABASE_EXPORTER = new RegExp(`(?:^|[^a-z])${DATABASE}[-_]?exporter|:(?:9187|9104|9121|9216)$`, "i");
 const DATABASE_JOB = new RegExp(`^${DATABASE}$`, "i");
 
@@ -23,12 +24,17 @@ export function claimAlert({ labels, name, problem }: Alert): Claim {
 
   if (problem) return { runtime: "none", target: null, reason: `it could not be read: ${problem}` };
   if (/^Datasource(NoData|Error)$/i.test(name)) {
-    return { runtime: "none", target: null, reason: "it says that Grafana got no data, not that a container failed" };
+    return {
+      runtime: "none",
+      target: null,
+      reason: "it says that Grafana got no data, not that a container failed",
+    };
   }
   if (labels.source_type?.toLowerCase() === "database") {
     return { runtime: "database", target, reason: "its source_type is database" };
   }
-  if (isRunByKubelet(labels, target)) return { runtime: "kubernetes", target, reason: "it is about a Kubernetes pod" };
+  if (isRunByKubelet(labels, target))
+    return { runtime: "kubernetes", target, reason: "it is about a Kubernetes pod" };
   if (runtime === "docker") return { runtime: "docker", target, reason: null };
   if (other) return { runtime: other, target, reason: `its container_runtime is ${other}` };
   if (DATABASE_TARGET.test(target?.name ?? "")) {
@@ -43,7 +49,8 @@ function claimUnlabelled(labels: Labels, target: Target | null): Claim {
   if (firstLabel(labels, ["pod", "pod_name", "kubernetes_pod_name", "k8s_pod_name"])) {
     return { runtime: "kubernetes", target, reason: "it is about a Kubernetes pod" };
   }
-  if (labels.id?.includes("libpod")) return { runtime: "podman", target, reason: "it is about a Podman container" };
+  if (labels.id?.includes("libpod"))
+    return { runtime: "podman", target, reason: "it is about a Podman container" };
   if (isFromDatabaseExporter(labels)) {
     return { runtime: "database", target: null, reason: "it comes from a database's exporter" };
   }
@@ -51,7 +58,9 @@ function claimUnlabelled(labels: Labels, target: Target | null): Claim {
   if (unit && SYSTEMD_UNIT.test(unit)) {
     return { runtime: "none", target: null, reason: `it is about a systemd unit, ${unit}` };
   }
-  return target ? { runtime: "docker", target, reason: null } : { runtime: "none", target, reason: "it names no container" };
+  return target
+    ? { runtime: "docker", target, reason: null }
+    : { runtime: "none", target, reason: "it names no container" };
 }
 
 /** The kubelet owns these even where Docker runs them. */
@@ -63,8 +72,16 @@ function isRunByKubelet(labels: Labels, target: Target | null): boolean {
   );
 }
 
-function isFromDatabaseExporter({ job = "", instance = "", datname, container, container_name }: Labels): boolean {
+function isFromDatabaseExporter({
+  job = "",
+  instance = "",
+  datname,
+  container,
+  container_name,
+}: Labels): boolean {
   // A job named for a database may also be the logs of its container.
   const isMetricsJob = DATABASE_JOB.test(job) && !container && !container_name;
-  return datname !== undefined || isMetricsJob || DATABASE_EXPORTER.test(job) || DATABASE_EXPORTER.test(instance);
+  return (
+    datname !== undefined || isMetricsJob || DATABASE_EXPORTER.test(job) || DATABASE_EXPORTER.test(instance)
+  );
 }

@@ -11,7 +11,17 @@ export interface HostHint {
 }
 
 // Telegraf's `host` is its own container, so `engine_host` comes first.
-const HOST_LABELS = ["deckhand_host", "engine_host", "docker_host", "host", "hostname", "host_name", "nodename", "node_name", "node"];
+const HOST_LABELS = [
+  "deckhand_host",
+  "engine_host",
+  "docker_host",
+  "host",
+  "hostname",
+  "host_name",
+  "nodename",
+  "node_name",
+  "node",
+];
 const LOOSE_LABELS = ["instance", ...spellings("swarm_node_id"), "monitor"];
 const NOT_A_MACHINE =
   /^(localhost|127\.[\d.]+|::1|0\.0\.0\.0|host\.docker\.internal|[0-9a-f]{12}|(.*[-_.])?(cadvisor|telegraf|prometheus|grafana|alloy)([-_]\d+)?|.*exporter.*)$/;

@@ -25,7 +25,8 @@ export function takeAlerts(services: Services, delivery: Alert[]): void {
       if (!alert.firing) takeEnding(services, alert, identity, known);
       else if (known?.firing) takeRepeat(services, known);
       // With a start time, firing after resolved is a late copy. Without one, it is news.
-      else if (!known || alert.startsAt === null) openEpisode(services, alert, (hosts ??= services.hosts.all()));
+      else if (!known || alert.startsAt === null)
+        openEpisode(services, alert, (hosts ??= services.hosts.all()));
     }
   });
 }
@@ -67,7 +68,12 @@ export function openEpisode({ alerts, incidents, jobs }: Services, alert: Alert,
   else jobs.schedule("incident", incident.id);
 }
 
-function takeEnding({ alerts, incidents, jobs }: Services, alert: Alert, identity: string, known?: Episode): void {
+function takeEnding(
+  { alerts, incidents, jobs }: Services,
+  alert: Alert,
+  identity: string,
+  known?: Episode,
+): void {
   for (const id of alerts.end(identity, alert.startsAt)) {
     incidents.note(id, "alert_resolved", `${alert.sender} says that ${alert.name} has ended.`);
     jobs.schedule("incident", id);

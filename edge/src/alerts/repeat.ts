@@ -14,6 +14,7 @@ export async function checkRepeat(services: Services, episodeId: number): Promis
   const look = await link.ask(place.host, { tool: "docker_inspect", container: place.container });
   if (!look.ok && look.kind !== "absent") return nextLookAt(episode.repeatCheckedAt, Date.now());
   const failedAnew = look.ok ? hasNewTrouble(incident.seen, look.value) : incident.status === "resolved";
-  if (failedAnew && alerts.get(episodeId)?.firing) db.transaction(() => openEpisode(services, episode.alert, hosts.all()));
+  if (failedAnew && alerts.get(episodeId)?.firing)
+    db.transaction(() => openEpisode(services, episode.alert, hosts.all()));
   return null;
 }

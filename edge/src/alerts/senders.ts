@@ -14,7 +14,9 @@ export const webhookBody = z.looseObject({
     .array(z.unknown())
     .max(MAX_ALERTS, `at most ${MAX_ALERTS} alerts in one request`)
     .optional()
-    .meta({ description: "From Alertmanager or Grafana: `labels`, and maybe `status`, `annotations`, `startsAt`." }),
+    .meta({
+      description: "From Alertmanager or Grafana: `labels`, and maybe `status`, `annotations`, `startsAt`.",
+    }),
   heartbeat: z.unknown().optional().meta({ description: "From Uptime Kuma." }),
   monitor: z.unknown().optional().meta({ description: "From Uptime Kuma." }),
 });
@@ -29,7 +31,11 @@ export function readAlerts(body: WebhookBody, addressedHost: string | null): Ale
 function readBody(body: WebhookBody): Reading[] {
   if (body.alerts) return body.alerts.map((entry) => readGrouped(entry, body));
   if (body.heartbeat !== undefined || body.monitor !== undefined) return [readUptimeKuma(body)];
-  throw new Refusal(400, "invalid", "Expected `alerts`, as Alertmanager and Grafana send, or Uptime Kuma's `heartbeat`.");
+  throw new Refusal(
+    400,
+    "invalid",
+    "Expected `alerts`, as Alertmanager and Grafana send, or Uptime Kuma's `heartbeat`.",
+  );
 }
 
 function readGrouped(entry: unknown, group: WebhookBody): Reading {
@@ -72,7 +78,10 @@ function readUptimeKuma(body: WebhookBody): Reading {
     name: asText(monitor.name) || "Uptime Kuma",
     summary: asText(heartbeat.msg) || asText(body.msg),
     severity: "high",
-    labels: readLabels({ kuma_monitor: monitor.id, container: watchesDocker ? monitor.docker_container : null }),
+    labels: readLabels({
+      kuma_monitor: monitor.id,
+      container: watchesDocker ? monitor.docker_container : null,
+    }),
     // Each heartbeat has a time of its own, so none names an episode.
     startsAt: null,
     test: !body.heartbeat && !body.monitor && /\btest/i.test(asText(body.msg) || "test"),
@@ -93,7 +102,9 @@ function readTime(text: string): number | null {
 }
 
 function asObject(value: unknown): Record<string, unknown> {
-  return typeof value === "object" && value !== null && !Array.isArray(value) ? (value as Record<string, unknown>) : {};
+  return typeof value === "object" && value !== null && !Array.isArray(value)
+    ? (value as Record<string, unknown>)
+    : {};
 }
 
 function asText(value: unknown): string {

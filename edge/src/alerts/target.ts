@@ -31,13 +31,16 @@ export function readTarget(labels: Labels): Target | null {
   return {
     name,
     id,
-    compose: service === null ? null : { project: compose("project"), service, number: compose("container_number") },
+    compose:
+      service === null ? null : { project: compose("project"), service, number: compose("container_number") },
   };
 }
 
 /** What to call the container until Docker has been asked. */
 export function targetLabel({ name, id, compose }: Target): string | null {
-  return name ?? id?.slice(0, 12) ?? (compose && [compose.project, compose.service].filter(Boolean).join("/"));
+  return (
+    name ?? id?.slice(0, 12) ?? (compose && [compose.project, compose.service].filter(Boolean).join("/"))
+  );
 }
 
 function readName(labels: Labels): string | null {

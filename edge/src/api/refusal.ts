@@ -16,14 +16,19 @@ export class Refusal extends Error {
 
   toResponse(): Response {
     const headers: HeadersInit = this.status === 401 ? { "www-authenticate": "Bearer" } : {};
-    return Response.json({ error: { code: this.code, message: this.message } }, { status: this.status, headers });
+    return Response.json(
+      { error: { code: this.code, message: this.message } },
+      { status: this.status, headers },
+    );
   }
 }
 
 export function asRefusal(error: unknown): Refusal {
   if (error instanceof Refusal) return error;
   if (error instanceof z.ZodError) {
-    const problems = error.issues.slice(0, 5).map((issue) => `${issue.path.join(".") || "body"}: ${issue.message}`);
+    const problems = error.issues
+      .slice(0, 5)
+      .map((issue) => `${issue.path.join(".") || "body"}: ${issue.message}`);
     return new Refusal(400, "invalid", problems.join("; "));
   }
   if (error instanceof HTTPException) return new Refusal(error.status, "malformed", error.message);

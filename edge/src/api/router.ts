@@ -32,18 +32,29 @@ export function jsonBody<Schema extends z.ZodType>(schema: Schema): JsonContent<
   return { ...json("JSON", schema), required: true };
 }
 
-const errorBody = z.object({ error: z.object({ code: z.string(), message: z.string() }) }).meta({ id: "Error" });
+const errorBody = z
+  .object({ error: z.object({ code: z.string(), message: z.string() }) })
+  .meta({ id: "Error" });
 
 export const refusals = { "4XX": json("The request was refused, and nothing changed.", errorBody) };
 
 /** One of some words, in any letter case. */
-export function word<const Words extends readonly [string, ...string[]]>(words: Words): z.ZodType<Words[number]> {
-  return z.preprocess((value) => (typeof value === "string" ? value.trim().toLowerCase() : value), z.enum(words));
+export function word<const Words extends readonly [string, ...string[]]>(
+  words: Words,
+): z.ZodType<Words[number]> {
+  return z.preprocess(
+    (value) => (typeof value === "string" ? value.trim().toLowerCase() : value),
+    z.enum(words),
+  );
 }
 
 /** A query parameter. An empty one is left out. */
-export function parameter<Schema extends z.ZodType>(schema: Schema): z.ZodOptional<z.ZodType<z.output<Schema> | undefined>> {
-  return z.preprocess((value) => (typeof value === "string" ? value.trim() || undefined : value), schema.optional()).optional();
+export function parameter<Schema extends z.ZodType>(
+  schema: Schema,
+): z.ZodOptional<z.ZodType<z.output<Schema> | undefined>> {
+  return z
+    .preprocess((value) => (typeof value === "string" ? value.trim() || undefined : value), schema.optional())
+    .optional();
 }
 
 export const idParameter = z.object({ id: z.string().trim().toLowerCase() });

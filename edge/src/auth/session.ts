@@ -23,7 +23,13 @@ export function startSession(c: Context<AppEnv>, name: string): void {
   const { code } = c.env.passes.issue("session", operatorToken(c), name);
   const maxAge = PASS_LIFETIME_MS.session / 1000;
   // Lax, so that a link in a message opens signed in. No GET changes an incident.
-  setCookie(c, COOKIE, code, { path: "/", httpOnly: true, sameSite: "Lax", secure: !isPlainByChoice(c), maxAge });
+  setCookie(c, COOKIE, code, {
+    path: "/",
+    httpOnly: true,
+    sameSite: "Lax",
+    secure: !isPlainByChoice(c),
+    maxAge,
+  });
 }
 
 /** Safari drops a Secure cookie even on loopback, and every browser does on other plain HTTP. */
@@ -43,7 +49,8 @@ export const signedIn: MiddlewareHandler<AppEnv> = async (c, next) => {
     c.set("actor", name);
     return next();
   }
-  if (changesOrListens(c)) throw new Refusal(401, "unauthorized", "You are signed out, so nothing was done. Sign in again.");
+  if (changesOrListens(c))
+    throw new Refusal(401, "unauthorized", "You are signed out, so nothing was done. Sign in again.");
   const { pathname, search } = new URL(c.req.url);
   return c.redirect(`/signin?${new URLSearchParams({ next: pathname + search }).toString()}`);
 };
@@ -52,9 +59,15 @@ export const signedIn: MiddlewareHandler<AppEnv> = async (c, next) => {
 export const sameOrigin: MiddlewareHandler<AppEnv> = async (c, next) => {
   const origin = c.req.header("origin");
   const ours =
-    c.req.header("sec-fetch-site") === "same-origin" || origin === publicOrigin(c) || origin === new URL(c.req.url).origin;
+    c.req.header("sec-fetch-site") === "same-origin" ||
+    origin === publicOrigin(c) ||
+    origin === new URL(c.req.url).origin;
   if (changesOrListens(c) && !ours) {
-    throw new Refusal(403, "cross_site", "That request came from another site. Behind a proxy, set DECKHAND_PUBLIC_URL.");
+    throw new Refusal(
+      403,
+      "cross_site",
+      "That request came from another site. Behind a proxy, set DECKHAND_PUBLIC_URL.",
+    );
   }
   await next();
 };

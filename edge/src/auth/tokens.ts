@@ -18,7 +18,9 @@ export function roleOfToken(settings: Settings, token: string): Role | undefined
 }
 
 function matches(secret: string | undefined, token: string): boolean {
-  return secret !== undefined && timingSafeEqual(Buffer.from(digest(secret)), Buffer.from(digest(token.trim())));
+  return (
+    secret !== undefined && timingSafeEqual(Buffer.from(digest(secret)), Buffer.from(digest(token.trim())))
+  );
 }
 
 /** The part of a route's definition that asks for a token. Cookies never open the API. */
@@ -30,7 +32,8 @@ export function needs(role: Role): { security: { bearer: [] }[]; middleware: Mid
       const token = bearerToken(c) ?? (role === "alert" ? basicCredentials(c.req.raw)?.password : undefined);
       const held = token === undefined ? undefined : roleOfToken(c.env.settings, token);
       if (held === undefined) throw unauthorized(c.env.settings, role);
-      if (held !== role) throw new Refusal(403, "forbidden", `This route takes the ${role} token, not the ${held} token.`);
+      if (held !== role)
+        throw new Refusal(403, "forbidden", `This route takes the ${role} token, not the ${held} token.`);
       c.set("actor", `${held} (API)`);
       await next();
     },

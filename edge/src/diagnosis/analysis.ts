@@ -42,7 +42,10 @@ export function underHeadings(bodies: Record<Heading, string>): string {
 }
 
 export function listQuotes(quotes: Quote[]): string {
-  return quotes.map(({ source, text }) => `- ${source}: ${asCode(uncoloured(text))}`).join("\n") || "None could be had.";
+  return (
+    quotes.map(({ source, text }) => `- ${source}: ${asCode(uncoloured(text))}`).join("\n") ||
+    "None could be had."
+  );
 }
 
 export function describePast({ openedAt, container, host, cause, outcome, note }: SimilarIncident): string {

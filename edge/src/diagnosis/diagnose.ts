@@ -30,7 +30,15 @@ export function recordDiagnosis(
 ): Incident {
   const { incidents, jobs, model } = services;
   const advised = { ...finding, ...advise(services, incident, finding) };
-  const diagnosis: Diagnosis = { ...advised, id: newId(), by: "rules", analysis: null, occasion, consultation: "none", modelNote: null };
+  const diagnosis: Diagnosis = {
+    ...advised,
+    id: newId(),
+    by: "rules",
+    analysis: null,
+    occasion,
+    consultation: "none",
+    modelNote: null,
+  };
   incidents.keepEvidence(incident.id, occasion, evidence);
   for (const gap of gapsIn(evidence)) incidents.note(incident.id, "unavailable", gap);
   incidents.note(incident.id, "diagnosed", `Diagnosed by rules as ${finding.type}: ${finding.cause}`);

@@ -29,6 +29,21 @@ export function viewDiagnosis(services: Services, incident: Incident, diagnosis:
   const { by, cause, evidence, restartHelps, fix, confidence, history, modelNote } = diagnosis;
   const similar = findSimilar(services, incident, diagnosis);
   const analysis = diagnosis.analysis ?? writeAnalysis(diagnosis, incident.severity, similar);
-  const runbooks = runbooksFor(services.runbooks, incident.container, diagnosis).map(({ id, title }) => ({ id, title }));
-  return { by, cause, evidence, restartHelps, fix, analysis, confidence, history, modelNote, runbooks, similar };
+  const runbooks = runbooksFor(services.runbooks, incident.container, diagnosis).map(({ id, title }) => ({
+    id,
+    title,
+  }));
+  return {
+    by,
+    cause,
+    evidence,
+    restartHelps,
+    fix,
+    analysis,
+    confidence,
+    history,
+    modelNote,
+    runbooks,
+    similar,
+  };
 }

@@ -39,11 +39,17 @@ export function receiveFrame(services: Services, socket: WebSocket, message: str
       return settle(services, host, frame.id, frame.outcome);
     case "error":
       log("warn", "an agent could not use a frame", { host, problem: shorten(frame.message, 300) });
-      if (frame.id) settle(services, host, frame.id, fail("refused", `the agent did not understand: ${frame.message}`));
+      if (frame.id)
+        settle(services, host, frame.id, fail("refused", `the agent did not understand: ${frame.message}`));
   }
 }
 
-function greet(services: Services, socket: WebSocket, host: string, hello: AgentFrame & { type: "hello" }): void {
+function greet(
+  services: Services,
+  socket: WebSocket,
+  host: string,
+  hello: AgentFrame & { type: "hello" },
+): void {
   const { protocol, version, aliases, features, docker } = hello;
   if (protocol !== PROTOCOL_VERSION) {
     const reason = `the edge speaks protocol ${PROTOCOL_VERSION}, not ${protocol}`;

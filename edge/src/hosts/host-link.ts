@@ -1,5 +1,10 @@
 import { type Outcome, fail, succeed } from "@deckhand/shared/outcome";
-import { CLOSE_CODES, CONTROL_DEADLINE_MS, type EdgeFrame, SILENCE_LIMIT_MS } from "@deckhand/shared/protocol";
+import {
+  CLOSE_CODES,
+  CONTROL_DEADLINE_MS,
+  type EdgeFrame,
+  SILENCE_LIMIT_MS,
+} from "@deckhand/shared/protocol";
 import { type ToolCall, type ToolResult, toolCall, toolResults } from "@deckhand/shared/tools";
 import { newId } from "../storage/ids.ts";
 import { duration } from "../wording.ts";
@@ -75,9 +80,14 @@ export class HostLink {
   }
 
   /** Runs a read-only tool, and never throws. What a person is waiting on is `urgent`, and skips the host's queue. */
-  async ask<Call extends ToolCall>(host: string, call: Call, { urgent = false } = {}): Promise<Outcome<ToolResult<Call["tool"]>>> {
+  async ask<Call extends ToolCall>(
+    host: string,
+    call: Call,
+    { urgent = false } = {},
+  ): Promise<Outcome<ToolResult<Call["tool"]>>> {
     const checked = toolCall.safeParse(call);
-    if (!checked.success) return fail("refused", `the request is not allowed (${checked.error.issues[0]?.message})`);
+    if (!checked.success)
+      return fail("refused", `the request is not allowed (${checked.error.issues[0]?.message})`);
     const request = (): Promise<Outcome<unknown>> => this.#request(host, checked.data);
     const outcome = await (urgent ? request() : this.#turnsOf(host).take(request));
     if (!outcome.ok) return outcome;
@@ -101,7 +111,8 @@ export class HostLink {
       const id = newId();
       // The timer also keeps the object awake, which a bare promise would not.
       const timer = setTimeout(
-        () => finish(fail("timed_out", `the agent on ${host} did not answer in ${duration(ANSWER_DEADLINE_MS)}`)),
+        () =>
+          finish(fail("timed_out", `the agent on ${host} did not answer in ${duration(ANSWER_DEADLINE_MS)}`)),
         ANSWER_DEADLINE_MS,
       );
       const finish = (outcome: Outcome<unknown>): void => {

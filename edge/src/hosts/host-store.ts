@@ -48,7 +48,11 @@ export class HostStore {
   }
 
   update(name: string, changes: Partial<Host>): void {
-    this.#db.run("UPDATE hosts SET profile = ? WHERE name = ?", JSON.stringify({ ...this.get(name), ...changes }), name);
+    this.#db.run(
+      "UPDATE hosts SET profile = ? WHERE name = ?",
+      JSON.stringify({ ...this.get(name), ...changes }),
+      name,
+    );
   }
 
   get(name: string): Host | undefined {

@@ -63,7 +63,11 @@ export class Ledger {
 
   /** The first outcome stands. */
   settle(id: string, outcome: Outcome<unknown>): void {
-    this.#db.run("UPDATE commands SET outcome = ? WHERE id = ? AND outcome IS NULL", JSON.stringify(outcome), id);
+    this.#db.run(
+      "UPDATE commands SET outcome = ? WHERE id = ? AND outcome IS NULL",
+      JSON.stringify(outcome),
+      id,
+    );
   }
 }
 

@@ -10,7 +10,10 @@ export const hostName = z
   .string()
   .trim()
   .toLowerCase()
-  .regex(/^[a-z0-9][a-z0-9_.-]{0,62}$/, "a host's name is up to 63 letters, digits, dots, dashes and underscores");
+  .regex(
+    /^[a-z0-9][a-z0-9_.-]{0,62}$/,
+    "a host's name is up to 63 letters, digits, dots, dashes and underscores",
+  );
 
 export const hostRoutes = newRouter();
 

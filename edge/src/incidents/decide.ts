@@ -44,7 +44,9 @@ export function approve(services: Services, id: string, by: string, decision: De
     incidents.note(incident.id, "approved", `Approved by ${by}: ${command}${because(decision.reason)}`);
     incidents.update(incident, {
       status: "executing",
-      reason: link.isOnline(host) ? `Running ${command}.` : `Waiting for the agent on ${host}, which is offline.`,
+      reason: link.isOnline(host)
+        ? `Running ${command}.`
+        : `Waiting for the agent on ${host}, which is offline.`,
       proposal: { ...proposal, decision: { by, at: now, action } },
       commandId: stored,
       verification: null,
@@ -59,7 +61,9 @@ export function approve(services: Services, id: string, by: string, decision: De
 export function reject(services: Services, id: string, by: string, decision: Decision): void {
   const { incident, proposal } = findUndecided(services, id, decision.proposalId);
   const decided: Proposal = { ...proposal, decision: { by, at: Date.now(), action: "reject" } };
-  services.incidents.move(incident, "rejected", `Rejected by ${by}${because(decision.reason) || "."}`, { proposal: decided });
+  services.incidents.move(incident, "rejected", `Rejected by ${by}${because(decision.reason) || "."}`, {
+    proposal: decided,
+  });
   services.jobs.schedule("incident", incident.id);
 }
 
@@ -69,7 +73,9 @@ export function investigateAgain(services: Services, id: string, by: string, pla
   const chosen = place && findChoice(incident, place);
   services.db.transaction(() => {
     if (chosen) learnAlias(services, incident, chosen.host);
-    const reason = chosen ? `${by} chose ${chosen.container} on ${chosen.host}.` : `${by} asked to look again.`;
+    const reason = chosen
+      ? `${by} chose ${chosen.container} on ${chosen.host}.`
+      : `${by} asked to look again.`;
     services.incidents.move(incident, "investigating", reason, chosen && placedAt(incident, chosen));
     services.jobs.schedule("incident", incident.id);
   });
@@ -87,17 +93,26 @@ export function noteCause(services: Services, id: string, by: string, note: stri
   services.incidents.note(incident.id, "note", note ? `Note by ${by}: ${note}` : `${by} removed the note.`);
 }
 
-function findUndecided(services: Services, id: string, proposalId: string): { incident: Incident; proposal: Proposal; host: string } {
+function findUndecided(
+  services: Services,
+  id: string,
+  proposalId: string,
+): { incident: Incident; proposal: Proposal; host: string } {
   const incident = findIncident(services, id);
   const { proposal, status, host } = incident;
-  const conflict = (code: string, message: string): Refusal => new Refusal(409, code, `${message} Nothing was done now.`);
+  const conflict = (code: string, message: string): Refusal =>
+    new Refusal(409, code, `${message} Nothing was done now.`);
   if (!proposal || !host) throw conflict("no_proposal", "This incident has no proposal.");
   if (proposal.id !== proposalId) throw conflict("replaced", "That is not this incident's latest proposal.");
   if (proposal.decision) {
     const { action, by } = proposal.decision;
-    throw conflict("already_decided", `That proposal was already ${action === "reject" ? "rejected" : "approved"} by ${by}.`);
+    throw conflict(
+      "already_decided",
+      `That proposal was already ${action === "reject" ? "rejected" : "approved"} by ${by}.`,
+    );
   }
-  if (Date.now() >= proposal.expiresAt) throw conflict("expired", "That proposal has expired. Look again for a fresh one.");
+  if (Date.now() >= proposal.expiresAt)
+    throw conflict("expired", "That proposal has expired. Look again for a fresh one.");
   if (status !== "awaiting_approval") throw conflict("withdrawn", "That proposal was withdrawn.");
   return { incident, proposal, host };
 }
@@ -109,9 +124,15 @@ function findAtRest(services: Services, id: string): Incident {
 }
 
 function findChoice({ search }: Incident, { host, container }: Partial<Place>): Place {
-  const fitting = search.choices.filter((choice) => choice.host === host && (container ?? choice.container) === choice.container);
+  const fitting = search.choices.filter(
+    (choice) => choice.host === host && (container ?? choice.container) === choice.container,
+  );
   if (fitting[0] && fitting.length === 1) return fitting[0];
-  throw new Refusal(409, "not_a_choice", "Name exactly one of this incident's choices, by host and container.");
+  throw new Refusal(
+    409,
+    "not_a_choice",
+    "Name exactly one of this incident's choices, by host and container.",
+  );
 }
 
 /** The person has told us what alerts call a host, so we need not ask again. */

@@ -13,7 +13,12 @@ import { newVerification } from "./verification.ts";
 import { failRestart } from "./verify.ts";
 
 /** Sees an approved action through. `place` names the approved container by its id. */
-export async function execute(services: Services, incident: Incident, proposal: Proposal, place: Place): Promise<number | null> {
+export async function execute(
+  services: Services,
+  incident: Incident,
+  proposal: Proposal,
+  place: Place,
+): Promise<number | null> {
   const entry = incident.commandId === null ? undefined : services.ledger.get(incident.commandId);
   if (!entry) return fetchLogs(services, incident, place);
   if (entry.outcome) return takeOutcome(services, incident, place, entry.outcome);
@@ -29,10 +34,17 @@ export async function execute(services: Services, incident: Incident, proposal: 
 }
 
 function lastChance({ sentAt, deadline }: LedgerEntry, { stopTimeoutSeconds }: Proposal): number {
-  return deadline + (sentAt === null ? 0 : CONTROL_DEADLINE_MS + stopTimeoutSeconds * 1000 + RESTART_MARGIN_MS);
+  return (
+    deadline + (sentAt === null ? 0 : CONTROL_DEADLINE_MS + stopTimeoutSeconds * 1000 + RESTART_MARGIN_MS)
+  );
 }
 
-async function takeOutcome(services: Services, incident: Incident, place: Place, outcome: Outcome<unknown>): Promise<number | null> {
+async function takeOutcome(
+  services: Services,
+  incident: Incident,
+  place: Place,
+  outcome: Outcome<unknown>,
+): Promise<number | null> {
   const { incidents } = services;
   if (outcome.ok || outcome.kind === "unknown" || outcome.kind === "timed_out") {
     const verification = newVerification(outcome.ok, incident.seen?.run ?? null, Date.now());
@@ -41,7 +53,11 @@ async function takeOutcome(services: Services, incident: Incident, place: Place,
       : `It is not known whether the restart ran, because ${outcome.reason}. It will not be sent again. Checking the container.`;
     incidents.move(incident, "verifying", reason, { verification });
   } else if (outcome.kind === "recovered") {
-    incidents.move(incident, "watching", "Not restarted: the container had come back by itself and stayed up.");
+    incidents.move(
+      incident,
+      "watching",
+      "Not restarted: the container had come back by itself and stayed up.",
+    );
   } else if (outcome.kind === "failed") {
     return failRestart(services, incident, place, `The restart failed, because ${outcome.reason}.`);
   } else {
@@ -59,12 +75,20 @@ async function fetchLogs(services: Services, asRead: Incident, place: Place): Pr
     if (!incident) return null;
     const { logs, state } = evidence;
     if (!logs.ok) {
-      incidents.move(incident, "failed", notAvailable("docker_logs", logs), { blind: !state.ok && state.kind !== "absent" });
+      incidents.move(incident, "failed", notAvailable("docker_logs", logs), {
+        blind: !state.ok && state.kind !== "absent",
+      });
       return Date.now();
     }
     const reason = `Fetched ${count(logs.value.lines.length, "log line")}, and diagnosed again. The container was not changed.`;
     const finding = diagnoseByRules(evidence);
-    const diagnosed = recordDiagnosis(services, incidents.move(incident, "watching", reason), "approved_logs", evidence, finding);
+    const diagnosed = recordDiagnosis(
+      services,
+      incidents.move(incident, "watching", reason),
+      "approved_logs",
+      evidence,
+      finding,
+    );
     if (state.ok && isNewCause(incident, finding)) propose(services, diagnosed, finding, state.value);
     return Date.now();
   });

@@ -5,7 +5,12 @@ import type { Services } from "../objects/services.ts";
 import type { Incident, Place } from "./incident.ts";
 
 /** Asks a host for all that bears on a container. `place.container` may be an id. */
-export async function gather(services: Services, incident: Incident, place: Place, urgent = false): Promise<Evidence> {
+export async function gather(
+  services: Services,
+  incident: Incident,
+  place: Place,
+  urgent = false,
+): Promise<Evidence> {
   const { link, hosts, alerts } = services;
   const { host, container } = place;
   const lines = MAX_LOG_LINES;
@@ -21,7 +26,9 @@ export async function gather(services: Services, incident: Incident, place: Plac
   const around = (): number => alerts.ofIncident(incident.id).at(-1)?.startsAt ?? incident.openedAt;
   const [stats, loki] = await Promise.all([
     isRunning ? link.ask(host, { tool: "docker_stats", container: state.value.id }, { urgent }) : null,
-    asksLoki ? link.ask(host, { tool: "loki_logs", container: name, around: around(), lines }, { urgent }) : null,
+    asksLoki
+      ? link.ask(host, { tool: "loki_logs", container: name, around: around(), lines }, { urgent })
+      : null,
   ]);
   return { container: name, alerts: alertsOf(services, incident), state, logs, stats, loki };
 }
@@ -38,7 +45,12 @@ export function notAvailable(tool: ToolName, { reason }: Failure): string {
 
 /** A sentence for each tool that gave nothing. */
 export function gapsIn({ state, logs, stats, loki }: Evidence): string[] {
-  const answers = [["docker_inspect", state], ["docker_logs", logs], ["docker_stats", stats], ["loki_logs", loki]] as const;
+  const answers = [
+    ["docker_inspect", state],
+    ["docker_logs", logs],
+    ["docker_stats", stats],
+    ["loki_logs", loki],
+  ] as const;
   return answers.flatMap(([tool, answer]) => (answer && !answer.ok ? [notAvailable(tool, answer)] : []));
 }
 

@@ -103,7 +103,12 @@ export class IncidentStore {
 
   /** An unknown host or container matches nothing. */
   findOpen(host: string | null, container: string | null, except = ""): Incident | undefined {
-    return this.#select("is_open AND container = ? AND host = ? AND id != ? LIMIT 1", container, host, except)[0];
+    return this.#select(
+      "is_open AND container = ? AND host = ? AND id != ? LIMIT 1",
+      container,
+      host,
+      except,
+    )[0];
   }
 
   allOpen(): Incident[] {
@@ -122,7 +127,10 @@ export class IncidentStore {
   }
 
   /** Newest first. */
-  list({ container, host, status, open, cursor, limit }: IncidentFilter): { incidents: Incident[]; next: number | null } {
+  list({ container, host, status, open, cursor, limit }: IncidentFilter): {
+    incidents: Incident[];
+    next: number | null;
+  } {
     const filters = Object.entries({
       "container = ?": container,
       "host = ?": host,
@@ -138,7 +146,10 @@ export class IncidentStore {
       limit + 1,
     );
     const page = rows.slice(0, limit);
-    return { incidents: page.map(toIncident), next: rows.length > limit ? (page.at(-1)?.number ?? null) : null };
+    return {
+      incidents: page.map(toIncident),
+      next: rows.length > limit ? (page.at(-1)?.number ?? null) : null,
+    };
   }
 
   note(id: string, kind: string, text: string): void {
@@ -168,12 +179,23 @@ export class IncidentStore {
   #write(query: string, incident: Incident): void {
     const { id, status, host, container, diagnosis } = incident;
     const signature = diagnosis?.signature ?? null;
-    this.#db.run(query, status, Number(isOpen(status)), host, container, signature, JSON.stringify(incident), id);
+    this.#db.run(
+      query,
+      status,
+      Number(isOpen(status)),
+      host,
+      container,
+      signature,
+      JSON.stringify(incident),
+      id,
+    );
     this.#onChange();
   }
 
   #select(clause: string, ...values: (string | number | null)[]): Incident[] {
-    return this.#db.all<{ incident: string }>(`SELECT incident FROM incidents WHERE ${clause}`, ...values).map(toIncident);
+    return this.#db
+      .all<{ incident: string }>(`SELECT incident FROM incidents WHERE ${clause}`, ...values)
+      .map(toIncident);
   }
 }
 

@@ -52,14 +52,26 @@ export const incidentView = incidentSummary
     proposal: proposalView.nullable().meta({ description: "Only while it can be decided." }),
     choices: z.array(z.object({ host: z.string(), container: z.string() })),
     note: z.string().nullable(),
-    alerts: z.array(z.object({ sender: z.string(), name: z.string(), summary: z.string(), firing: z.boolean() })),
+    alerts: z.array(
+      z.object({ sender: z.string(), name: z.string(), summary: z.string(), firing: z.boolean() }),
+    ),
     attachments: z.array(attachment).meta({ description: "The evidence as gathered, newest first." }),
     timeline: z.array(z.object({ at: z.string(), kind: z.string(), text: z.string() })),
   })
   .meta({ id: "Incident" });
 export type IncidentView = z.infer<typeof incidentView>;
 
-export function summarize({ id, status, host, container, diagnosis, title, severity, reason, openedAt }: Incident): IncidentSummary {
+export function summarize({
+  id,
+  status,
+  host,
+  container,
+  diagnosis,
+  title,
+  severity,
+  reason,
+  openedAt,
+}: Incident): IncidentSummary {
   const found = { type: diagnosis?.type ?? null, cause: diagnosis?.cause ?? null };
   return { id, status, host, container, ...found, title, severity, reason, openedAt: isoTime(openedAt) };
 }
@@ -73,7 +85,9 @@ export function viewIncident(services: Services, incident: Incident): IncidentVi
     proposal: viewProposal(incident),
     choices: incident.status === "watching" ? incident.search.choices : [],
     note: incident.note,
-    alerts: alerts.ofIncident(id).map(({ sender, name, summary, firing }) => ({ sender, name, summary, firing })),
+    alerts: alerts
+      .ofIncident(id)
+      .map(({ sender, name, summary, firing }) => ({ sender, name, summary, firing })),
     attachments: incidents.evidence(id).map(viewAttachment),
     timeline: incidents.timeline(id).map((entry) => ({ ...entry, at: isoTime(entry.at) })),
   };
@@ -82,7 +96,13 @@ export function viewIncident(services: Services, incident: Incident): IncidentVi
 function viewProposal({ status, proposal }: Incident): IncidentView["proposal"] {
   if (status !== "awaiting_approval" || !proposal) return null;
   const { id, action, container, expiresAt, restartRefusal } = proposal;
-  return { id, action, commands: [commandText(action, container)], expiresAt: isoTime(expiresAt), restartRefusal };
+  return {
+    id,
+    action,
+    commands: [commandText(action, container)],
+    expiresAt: isoTime(expiresAt),
+    restartRefusal,
+  };
 }
 
 function viewAttachment({ occasion, at, evidence }: KeptEvidence): Attachment {

@@ -40,7 +40,8 @@ async function lookInto(services: Services, incident: Incident): Promise<Look> {
   // Most alerts give the exact name, so try that before listing containers.
   const named = placeOf(incident);
   const first = named && (await lookAt(named));
-  if (first && (first.evidence.state.ok || first.evidence.state.kind !== "absent" || incident.seen)) return first;
+  if (first && (first.evidence.state.ok || first.evidence.state.kind !== "absent" || incident.seen))
+    return first;
 
   const location = await locate(services, incident);
   if (location.is === "found") return lookAt(location.place);
@@ -49,7 +50,11 @@ async function lookInto(services: Services, incident: Incident): Promise<Look> {
 }
 
 /** A container has one open incident, so this one joins any other that it finds there, and then is no more. */
-function settleAt({ incidents, alerts, jobs }: Services, incident: Incident, place: Place): Incident | undefined {
+function settleAt(
+  { incidents, alerts, jobs }: Services,
+  incident: Incident,
+  place: Place,
+): Incident | undefined {
   const other = incidents.findOpen(place.host, place.container, incident.id);
   if (!other) {
     const known = placeOf(incident);
@@ -67,7 +72,8 @@ function settleAt({ incidents, alerts, jobs }: Services, incident: Incident, pla
 function conclude(services: Services, incident: Incident, evidence: Evidence): void {
   const { state } = evidence;
   const finding = diagnoseByRules(evidence);
-  if (state.ok && finding.signature !== NOTHING_WRONG) services.restarts.noteRelapse(incident.host, state.value.name);
+  if (state.ok && finding.signature !== NOTHING_WRONG)
+    services.restarts.noteRelapse(incident.host, state.value.name);
   const diagnosed = recordDiagnosis(services, incident, "diagnosis", evidence, finding);
   if (state.ok) return propose(services, diagnosed, finding, state.value);
 
@@ -75,7 +81,12 @@ function conclude(services: Services, incident: Incident, evidence: Evidence): v
   const next = blind && placeOf(incident) ? " Deckhand looks again when the host is back." : "";
   const search = { ...incident.search, choices: [] };
   const changes = { blind, search, seen: null, lookWanted: false };
-  services.incidents.move(diagnosed, "watching", `There is nothing to propose. ${sentence(state.reason)}${next}`, changes);
+  services.incidents.move(
+    diagnosed,
+    "watching",
+    `There is nothing to propose. ${sentence(state.reason)}${next}`,
+    changes,
+  );
 }
 
 /** Whether a finding is worth asking a person about again. */
@@ -83,7 +94,12 @@ export function isNewCause({ knownCauses }: Incident, { signature }: Finding): b
   return signature !== NOTHING_WRONG && !knownCauses.includes(signature);
 }
 
-export function propose({ incidents, settings }: Services, incident: Incident, finding: Finding, state: ContainerState): void {
+export function propose(
+  { incidents, settings }: Services,
+  incident: Incident,
+  finding: Finding,
+  state: ContainerState,
+): void {
   const now = Date.now();
   const proposal = newProposal(finding.type, state, now + settings.proposalMs);
   incidents.note(incident.id, "proposed", `Proposed: ${commandText(proposal.action, proposal.container)}`);

@@ -28,7 +28,9 @@ export async function locate({ hosts, link }: Services, { host, search }: Incide
   }
   // The host may have been enrolled since the alert came.
   const known = search.enrolled ? host : matchHost(hint, hosts.all());
-  const asked = known ? [known] : hosts.all().flatMap((each) => (each.connectedAt === null ? [] : [each.name]));
+  const asked = known
+    ? [known]
+    : hosts.all().flatMap((each) => (each.connectedAt === null ? [] : [each.name]));
   if (asked.length === 0) return nowhere("offline", "no host has connected yet");
   const listings = await Promise.all(
     asked.map(async (name) => ({ host: name, containers: await link.ask(name, { tool: "docker_ps" }) })),
@@ -46,18 +48,26 @@ export function chooseHolder(target: Target, strange: Search["hint"], listings: 
   if (byId) return { is: "found", place: byId };
 
   const choices = holders((all) => matchByName(target, all)).slice(0, MAX_CHOICES);
-  const [silent] = listings.flatMap(({ host, containers }) => (containers.ok ? [] : [{ host, why: containers }]));
+  const [silent] = listings.flatMap(({ host, containers }) =>
+    containers.ok ? [] : [{ host, why: containers }],
+  );
   const [only] = choices;
   if (!only) {
     if (strange?.firm) return nowhere("offline", `no host named ${strange.name} is enrolled`);
     if (silent) return { is: "nowhere", why: silent.why };
     return nowhere("absent", `Docker on ${listed(listings.map(({ host }) => host))} has no such container`);
   }
-  const ask = (doubt: string): Location => ({ is: "unclear", choices, question: `${doubt} Which is the alert about?` });
+  const ask = (doubt: string): Location => ({
+    is: "unclear",
+    choices,
+    question: `${doubt} Which is the alert about?`,
+  });
   if (choices.length > 1) return ask("More than one container fits this alert.");
-  if (strange?.firm) return ask(`The alert names the host ${strange.name}, which Deckhand does not know by that name.`);
+  if (strange?.firm)
+    return ask(`The alert names the host ${strange.name}, which Deckhand does not know by that name.`);
   if (silent) return ask(`${silent.host} may have such a container too, and could not be asked.`);
-  if (strange && target.id) return ask(`The alert comes from ${strange.name}, and gives an id that no host has.`);
+  if (strange && target.id)
+    return ask(`The alert comes from ${strange.name}, and gives an id that no host has.`);
   return { is: "found", place: only };
 }
 
@@ -71,7 +81,10 @@ function matchByName({ name, compose }: Target, all: ContainerSummary[]): Contai
       (compose.number === null || /\d+$/.exec(each.name)?.[0] === compose.number),
   );
   const readings = [
-    all.filter((each) => each.name === name || (name !== null && /^[0-9a-f]{12,64}$/.test(name) && name.startsWith(each.id))),
+    all.filter(
+      (each) =>
+        each.name === name || (name !== null && /^[0-9a-f]{12,64}$/.test(name) && name.startsWith(each.id)),
+    ),
     all.filter((each) => each.name.toLowerCase() === name?.toLowerCase()),
     // A named container that has gone is not its sibling.
     name === null || name === compose?.service ? ofService : [],

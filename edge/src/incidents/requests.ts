@@ -7,17 +7,24 @@ import { STATUSES } from "./incident.ts";
 
 export const MAX_REMARK_LENGTH = 2000;
 
-const reason = typedText(MAX_REMARK_LENGTH).nullish().transform((text) => text || undefined);
+const reason = typedText(MAX_REMARK_LENGTH)
+  .nullish()
+  .transform((text) => text || undefined);
 
 export const decisionRequest = z.object({
   proposalId: z.string().trim().toLowerCase(),
-  action: word(ACTIONS).nullish().transform((action) => action ?? undefined),
+  action: word(ACTIONS)
+    .nullish()
+    .transform((action) => action ?? undefined),
   reason,
 });
 
 export const dismissalRequest = z.object({ reason });
 
-export const placeRequest = z.object({ host: z.string().trim().toLowerCase(), container: z.string().trim().optional() });
+export const placeRequest = z.object({
+  host: z.string().trim().toLowerCase(),
+  container: z.string().trim().optional(),
+});
 
 export const noteRequest = z.object({ note: typedText(MAX_REMARK_LENGTH) });
 

@@ -4,14 +4,23 @@ import * as z from "zod";
 import { type AppEnv, idParameter, json, jsonBody, newRouter, refusals } from "../api/router.ts";
 import { needs } from "../auth/tokens.ts";
 import { approve, dismiss, findIncident, investigateAgain, noteCause, reject } from "./decide.ts";
-import { type IncidentView, incidentSummary, incidentView, summarize, viewIncident } from "./incident-view.ts";
+import {
+  type IncidentView,
+  incidentSummary,
+  incidentView,
+  summarize,
+  viewIncident,
+} from "./incident-view.ts";
 import { decisionRequest, dismissalRequest, listRequest, noteRequest, placeRequest } from "./requests.ts";
 
 const DEFAULT_LIMIT = 50;
 
 export const incidentRoutes = newRouter();
 
-const oneIncident = { ...needs("operator"), responses: { 200: json("The incident.", incidentView), ...refusals } };
+const oneIncident = {
+  ...needs("operator"),
+  responses: { 200: json("The incident.", incidentView), ...refusals },
+};
 
 function current(c: Context<AppEnv>, id: string): IncidentView {
   return viewIncident(c.env, findIncident(c.env, id));
@@ -25,7 +34,10 @@ incidentRoutes.openapi(
     ...needs("operator"),
     request: { query: listRequest },
     responses: {
-      200: json("One page.", z.object({ incidents: z.array(incidentSummary), nextCursor: z.string().nullable() })),
+      200: json(
+        "One page.",
+        z.object({ incidents: z.array(incidentSummary), nextCursor: z.string().nullable() }),
+      ),
       ...refusals,
     },
   }),
@@ -37,7 +49,13 @@ incidentRoutes.openapi(
 );
 
 incidentRoutes.openapi(
-  createRoute({ method: "get", path: "/api/incidents/{id}", summary: "Read an incident", request: { params: idParameter }, ...oneIncident }),
+  createRoute({
+    method: "get",
+    path: "/api/incidents/{id}",
+    summary: "Read an incident",
+    request: { params: idParameter },
+    ...oneIncident,
+  }),
   (c) => c.json(current(c, c.req.valid("param").id), 200),
 );
 

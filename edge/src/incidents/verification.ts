@@ -27,11 +27,18 @@ export function newVerification(confirmed: boolean, runBefore: string | null, no
 }
 
 /** Weighs one look at a restarted container. */
-export function judge(so: Verification, look: Outcome<ContainerState>, now: number, windowMs: number): Verdict {
+export function judge(
+  so: Verification,
+  look: Outcome<ContainerState>,
+  now: number,
+  windowMs: number,
+): Verdict {
   if (!look.ok) {
-    if (look.kind === "absent") return failed("The container was removed before the restart could be verified.");
+    if (look.kind === "absent")
+      return failed("The container was removed before the restart could be verified.");
     const blindSince = so.blindSince ?? now;
-    if (now - blindSince >= LONGEST_BLIND_MS) return failed(`The restart could not be verified, because ${look.reason}.`);
+    if (now - blindSince >= LONGEST_BLIND_MS)
+      return failed(`The restart could not be verified, because ${look.reason}.`);
     // Time in which we could not look does not count.
     return { is: "pending", verification: { ...so, blindSince, windowOpenedAt: null } };
   }
@@ -60,10 +67,14 @@ function findRelapse(so: Verification, state: ContainerState): string | undefine
 
   const { health, uptimeMs } = state;
   if (!health || health.status === "healthy") return undefined;
-  const probe = health.lastOutput?.trim() ? `; its check says "${shorten(health.lastOutput.trim(), 300)}"` : "";
+  const probe = health.lastOutput?.trim()
+    ? `; its check says "${shorten(health.lastOutput.trim(), 300)}"`
+    : "";
   if (so.windowOpenedAt !== null) return `it turned ${health.status}${probe}`;
   const waited = uptimeMs ?? 0;
-  return waited > healthWaitMs(health) ? `it is still ${health.status} after ${duration(waited)}${probe}` : undefined;
+  return waited > healthWaitMs(health)
+    ? `it is still ${health.status} after ${duration(waited)}${probe}`
+    : undefined;
 }
 
 /** One probe more than Docker needs for its own verdict. */

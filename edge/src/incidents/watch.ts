@@ -17,7 +17,11 @@ const MOST_DOUBLINGS = 6;
 export async function watch(services: Services, asRead: Incident): Promise<number | null> {
   const { incidents, link } = services;
   if (Date.now() >= expiryOf(asRead)) {
-    incidents.move(asRead, "watching", "The proposal expired before anyone decided. Look again for a fresh one.");
+    incidents.move(
+      asRead,
+      "watching",
+      "The proposal expired before anyone decided. Look again for a fresh one.",
+    );
     return Date.now();
   }
   const place = placeOf(asRead);
@@ -27,14 +31,16 @@ export async function watch(services: Services, asRead: Incident): Promise<numbe
   const incident = incidents.ifUnmoved(asRead);
   if (!incident) return null;
   if (!look.ok) return watchUnseen(services, incident, look);
-  if (incident.blind || !incident.seen) return lookAgain(services, incident, "The container can be seen now.");
+  if (incident.blind || !incident.seen)
+    return lookAgain(services, incident, "The container can be seen now.");
 
   const state = look.value;
   if (incident.status === "awaiting_approval" && incident.proposal?.containerId !== state.id) {
     incidents.move(incident, "watching", "The proposal is withdrawn: the container was recreated since.");
     return Date.now();
   }
-  if (incident.lookWanted || hasNewTrouble(incident.seen, state)) return reconsider(services, incident, place);
+  if (incident.lookWanted || hasNewTrouble(incident.seen, state))
+    return reconsider(services, incident, place);
   return followRecovery(services, incident, state);
 }
 
@@ -93,7 +99,11 @@ async function reconsider(services: Services, asRead: Incident, place: Place): P
   });
 }
 
-function followRecovery({ incidents, alerts, settings }: Services, incident: Incident, state: ContainerState): number | null {
+function followRecovery(
+  { incidents, alerts, settings }: Services,
+  incident: Incident,
+  state: ContainerState,
+): number | null {
   const now = Date.now();
   const seen = nextSighting(incident.seen, state, now);
   if (JSON.stringify(seen) !== JSON.stringify(incident.seen)) incidents.update(incident, { seen });
@@ -101,7 +111,8 @@ function followRecovery({ incidents, alerts, settings }: Services, incident: Inc
   if (seen.wellSince === null || (isFiring && !seen.unproven)) return nextLook(incident);
 
   const stayMs = settings.verifyMs * 2 ** Math.min(incident.recoveries, MOST_DOUBLINGS);
-  if (now - seen.wellSince < stayMs) return Math.min(nextLookAt(seen.wellSince, now), seen.wellSince + stayMs, expiryOf(incident));
+  if (now - seen.wellSince < stayMs)
+    return Math.min(nextLookAt(seen.wellSince, now), seen.wellSince + stayMs, expiryOf(incident));
 
   const stayed = `the container has stayed up for ${duration(now - seen.wellSince)}`;
   const proven = { seen: { ...seen, unproven: false } };
@@ -112,7 +123,8 @@ function followRecovery({ incidents, alerts, settings }: Services, incident: Inc
   }
   // Any failure from here on is news, even one that a person has already been asked about.
   const recovered = { ...proven, recoveries: incident.recoveries + 1, knownCauses: [] };
-  const opening = incident.status === "awaiting_approval" ? "The proposal is withdrawn: it came back" : "It came back";
+  const opening =
+    incident.status === "awaiting_approval" ? "The proposal is withdrawn: it came back" : "It came back";
   const reason = `${opening}, and ${stayed}. This resolves when its alert ends.`;
   return nextLook(incidents.move(incident, "watching", reason, recovered));
 }

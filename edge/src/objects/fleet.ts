@@ -37,7 +37,8 @@ export class Fleet extends DurableObject<Env> {
     try {
       return await app.fetch(request, this.#services);
     } catch (error) {
-      if (error instanceof SettingsError) return new Refusal(503, "misconfigured", error.message).toResponse();
+      if (error instanceof SettingsError)
+        return new Refusal(503, "misconfigured", error.message).toResponse();
       throw error;
     }
   }

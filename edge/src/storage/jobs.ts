@@ -94,13 +94,17 @@ export class Jobs<Kind extends string> {
     this.#leased.delete(lease);
 
     const askedMeanwhile = this.#dueAt(kind, subject);
-    const earliest = Math.min(next ?? Infinity, askedMeanwhile === due_at ? Infinity : (askedMeanwhile ?? Infinity));
+    const earliest = Math.min(
+      next ?? Infinity,
+      askedMeanwhile === due_at ? Infinity : (askedMeanwhile ?? Infinity),
+    );
     if (earliest === Infinity) this.#db.run("DELETE FROM jobs WHERE kind = ? AND subject = ?", kind, subject);
     else this.schedule(kind, subject, earliest);
   }
 
   #dueAt(kind: Kind, subject: string): number | undefined {
-    return this.#db.first<Job<Kind>>("SELECT due_at FROM jobs WHERE kind = ? AND subject = ?", kind, subject)?.due_at;
+    return this.#db.first<Job<Kind>>("SELECT due_at FROM jobs WHERE kind = ? AND subject = ?", kind, subject)
+      ?.due_at;
   }
 
   #setAlarm(): void {
@@ -108,7 +112,10 @@ export class Jobs<Kind extends string> {
       "SELECT due_at FROM jobs WHERE due_at > ? ORDER BY due_at LIMIT 1",
       this.#startedUpTo,
     );
-    const at = Math.min(waiting?.due_at ?? Infinity, this.#leased.size > 0 ? Date.now() + LEASE_MS : Infinity);
+    const at = Math.min(
+      waiting?.due_at ?? Infinity,
+      this.#leased.size > 0 ? Date.now() + LEASE_MS : Infinity,
+    );
     // Setting an alarm is a billed write, and one that rings early does no harm.
     if (at >= (this.#alarmAt ?? Infinity)) return;
     this.#alarmAt = at;

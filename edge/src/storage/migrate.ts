@@ -8,7 +8,8 @@ export interface Migration {
 /** Applies each migration that has not run, whole or not at all. */
 export function migrate(db: Database, migrations: Migration[]): void {
   db.run("CREATE TABLE IF NOT EXISTS migrations (number INTEGER PRIMARY KEY)");
-  const applied = db.first<{ latest: number | null }>("SELECT max(number) AS latest FROM migrations")?.latest ?? 0;
+  const applied =
+    db.first<{ latest: number | null }>("SELECT max(number) AS latest FROM migrations")?.latest ?? 0;
   if (applied > (migrations.at(-1)?.number ?? 0)) {
     throw new Error(`The stored data has format ${applied}, from a newer Deckhand. Upgrade to open it.`);
   }

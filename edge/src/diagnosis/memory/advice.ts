@@ -14,7 +14,8 @@ export interface Advice extends Pick<Finding, "restartHelps" | "fix"> {
 export function learnFromHistory(finding: Finding, restarts: PastRestart[], note: string | null): Advice {
   const noted = note === null ? [] : [`Last time, the note on the real cause was: "${shorten(note, 300)}"`];
   const last = restarts.at(-1);
-  if (!last) return { restartHelps: finding.restartHelps, fix: [finding.fix, ...noted].join(" "), history: null };
+  if (!last)
+    return { restartHelps: finding.restartHelps, fix: [finding.fix, ...noted].join(" "), history: null };
 
   const helped = heldMs(last) >= WORTHWHILE_MS;
   const lesson = !helped

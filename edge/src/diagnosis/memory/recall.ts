@@ -37,14 +37,25 @@ export function findSimilar(services: Services, incident: Incident, finding: Fin
     const likeness = Number(sameKind) + Number(sameName) + Number(samePlace) / 2 + overlap;
     // A person's note is the most useful thing that we can recall.
     const rank = Math.round(4 * likeness) + (past.note === null ? 0 : 2);
-    return likeness < LEAST_LIKENESS ? [] : [{ past, cause: past.diagnosis.cause, rank, sameFault: sameKind && samePlace }];
+    return likeness < LEAST_LIKENESS
+      ? []
+      : [{ past, cause: past.diagnosis.cause, rank, sameFault: sameKind && samePlace }];
   });
   return scored
     .toSorted((one, other) => other.rank - one.rank || other.past.openedAt - one.past.openedAt)
     .slice(0, SHOWN)
     .map(({ past, cause, sameFault }) => {
       const { id, host, container, openedAt, note } = past;
-      return { id, host, container, openedAt: isoTime(openedAt), cause, outcome: outcomeOf(services, past), note, sameFault };
+      return {
+        id,
+        host,
+        container,
+        openedAt: isoTime(openedAt),
+        cause,
+        outcome: outcomeOf(services, past),
+        note,
+        sameFault,
+      };
     });
 }
 

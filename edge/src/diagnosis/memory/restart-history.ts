@@ -28,7 +28,14 @@ export class RestartHistory {
   }
 
   record({ id, host, container, diagnosis, proposal }: Incident, outcome: PastRestart["outcome"]): void {
-    const values = [container, host, proposal?.decision?.at ?? Date.now(), id, diagnosis?.signature ?? "", outcome];
+    const values = [
+      container,
+      host,
+      proposal?.decision?.at ?? Date.now(),
+      id,
+      diagnosis?.signature ?? "",
+      outcome,
+    ];
     this.#db.run("INSERT OR REPLACE INTO restarts VALUES (?, ?, ?, ?, ?, ?, NULL)", ...values);
   }
 

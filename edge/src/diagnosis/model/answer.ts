@@ -3,7 +3,13 @@ import * as z from "zod";
 import { plainText } from "../../markdown.ts";
 import { shorten } from "../../wording.ts";
 import { type Heading, HEADINGS } from "../analysis.ts";
-import { INCIDENT_TYPES, type IncidentType, MAX_QUOTES, type Quote, type RestartAdvice } from "../diagnosis.ts";
+import {
+  INCIDENT_TYPES,
+  type IncidentType,
+  MAX_QUOTES,
+  type Quote,
+  type RestartAdvice,
+} from "../diagnosis.ts";
 import { FENCE, type FindQuote, quotedLines, withoutInventions } from "./quotations.ts";
 
 const MAX_ANSWER_CHARACTERS = 16_000;
@@ -11,7 +17,10 @@ const MAX_CAUSE_CHARACTERS = 300;
 const MAX_FIX_CHARACTERS = 700;
 
 /** `## Root cause`, `**Root cause:** text` and `1. Root Cause: text` alike. */
-const TITLED = new RegExp(`^[\\s#*_\\d.)]{0,12}(${HEADINGS.join("|")})[*_\\s#]{0,6}(?::[*_\\s]{0,6}(.*))?$`, "i");
+const TITLED = new RegExp(
+  `^[\\s#*_\\d.)]{0,12}(${HEADINGS.join("|")})[*_\\s#]{0,6}(?::[*_\\s]{0,6}(.*))?$`,
+  "i",
+);
 const LABELLED = /^[\s#*_-]{0,8}(type|restart helps)[*_\s]{0,4}:(.*)$/i;
 
 export interface Answer {
@@ -42,7 +51,8 @@ export function readAnswer(markdown: string, find: FindQuote, background: string
   const quoted = quotedLines(body("Evidence"), find);
   let dropped = quoted.dropped;
   const checked = (heading: Heading): string => {
-    const isKnown = (words: string): boolean => find(words) !== undefined || background.includes(words.trim());
+    const isKnown = (words: string): boolean =>
+      find(words) !== undefined || background.includes(words.trim());
     const result = withoutInventions(body(heading), isKnown, heading === "Recommended actions");
     dropped += result.dropped;
     return result.markdown;
@@ -53,12 +63,19 @@ export function readAnswer(markdown: string, find: FindQuote, background: string
     "Recommended actions": checked("Recommended actions"),
     Urgency: checked("Urgency"),
   };
-  const [cause] = new Intl.Segmenter("en", { granularity: "sentence" }).segment(asPlain(sections["Root cause"]));
+  const [cause] = new Intl.Segmenter("en", { granularity: "sentence" }).segment(
+    asPlain(sections["Root cause"]),
+  );
   if (!cause) {
     const invented = body("Root cause").some((line) => line.trim() !== "");
-    return fail("failed", invented ? "its cause rests on a line that is not in the evidence" : "its answer gave no root cause");
+    return fail(
+      "failed",
+      invented ? "its cause rests on a line that is not in the evidence" : "its answer gave no root cause",
+    );
   }
-  const advice = /\b(unlikely|not likely|no)\b|\b(likely|yes)\b|\bunknown\b/i.exec(labels.get("restart helps") ?? "");
+  const advice = /\b(unlikely|not likely|no)\b|\b(likely|yes)\b|\bunknown\b/i.exec(
+    labels.get("restart helps") ?? "",
+  );
   return succeed({
     type: readType(labels.get("type") ?? ""),
     restartHelps: advice ? (advice[1] ? "unlikely" : advice[2] ? "likely" : "unknown") : undefined,
@@ -88,7 +105,10 @@ function split(markdown: string): { bodies: Map<string, string[]>; labels: Map<s
 }
 
 function readType(text: string): IncidentType | undefined {
-  const words = text.toLowerCase().replaceAll(/[^a-z]+/g, " ").trim();
+  const words = text
+    .toLowerCase()
+    .replaceAll(/[^a-z]+/g, " ")
+    .trim();
   return INCIDENT_TYPES.find((type) => `${words} `.startsWith(`${type.replace("_", " ")} `));
 }
 
@@ -98,5 +118,8 @@ function asPlain(markdown: string): string {
     const lines = item.split("\n").filter((line) => !FENCE.test(line));
     return plainText(lines.join(" ").replace(/^\s*(?:[-*+>]|#+|\d+[.)])\s+/, "")).trim();
   });
-  return items.filter(Boolean).map((item) => (/[.!?:]$/.test(item) ? item : `${item}.`)).join(" ");
+  return items
+    .filter(Boolean)
+    .map((item) => (/[.!?:]$/.test(item) ? item : `${item}.`))
+    .join(" ");
 }

@@ -25,17 +25,32 @@ export async function consultModel(services: Services, id: string): Promise<null
     const incident = incidents.get(id);
     const byRules = incident?.diagnosis;
     const evidence = incidents.evidence(id).find(({ occasion }) => occasion === byRules?.occasion)?.evidence;
-    if (!incident?.host || !byRules || !evidence || byRules.consultation === "ended" || !isOpen(incident.status)) return;
+    if (
+      !incident?.host ||
+      !byRules ||
+      !evidence ||
+      byRules.consultation === "ended" ||
+      !isOpen(incident.status)
+    )
+      return;
 
     // Starting over would pay twice, and give the model more than its share of tool calls.
-    if (byRules.consultation === "begun") return keepRules(services, incident, byRules, "Deckhand restarted while it was at work");
+    if (byRules.consultation === "begun")
+      return keepRules(services, incident, byRules, "Deckhand restarted while it was at work");
     incidents.update(incident, { diagnosis: { ...byRules, consultation: "begun" } });
 
     const exhibits = new Exhibits(model.settings.logCharacters);
-    const answer = await investigate(services, model, { incident, host: incident.host, byRules, evidence, exhibits });
+    const answer = await investigate(services, model, {
+      incident,
+      host: incident.host,
+      byRules,
+      evidence,
+      exhibits,
+    });
     db.transaction(() => {
       const current = incidents.get(id);
-      if (current?.diagnosis?.id !== byRules.id) incidents.note(id, "model", "The model's answer was set aside, because there is newer evidence.");
+      if (current?.diagnosis?.id !== byRules.id)
+        incidents.note(id, "model", "The model's answer was set aside, because there is newer evidence.");
       else if (answer.ok) adopt(services, current, byRules, answer.value, exhibits.cuts);
       else keepRules(services, current, byRules, answer.reason);
     });
@@ -51,9 +66,17 @@ interface Case {
   exhibits: Exhibits;
 }
 
-async function investigate(services: Services, model: ModelClient, { incident, host, byRules, evidence, exhibits }: Case): Promise<Outcome<Answer>> {
+async function investigate(
+  services: Services,
+  model: ModelClient,
+  { incident, host, byRules, evidence, exhibits }: Case,
+): Promise<Outcome<Answer>> {
   const { incidents, runbooks, link } = services;
-  const background = describeBackground(runbooksFor(runbooks, incident.container, byRules), findSimilar(services, incident, byRules), exhibits);
+  const background = describeBackground(
+    runbooksFor(runbooks, incident.container, byRules),
+    findSimilar(services, incident, byRules),
+    exhibits,
+  );
   let tokens = 0;
   const result = await converse({
     evidence: describeEvidence(evidence, byRules, exhibits),
@@ -69,10 +92,13 @@ async function investigate(services: Services, model: ModelClient, { incident, h
       return answer;
     },
   });
-  if (tokens > 0) incidents.note(incident.id, "tokens", `${model.settings.name} used ${count(tokens, "token")}.`);
+  if (tokens > 0)
+    incidents.note(incident.id, "tokens", `${model.settings.name} used ${count(tokens, "token")}.`);
   if (!result.ok) return result;
   const answer = readAnswer(result.value.markdown, (words) => exhibits.find(words), background);
-  return answer.ok ? { ok: true, value: { ...answer.value, type: answer.value.type ?? result.value.type } } : answer;
+  return answer.ok
+    ? { ok: true, value: { ...answer.value, type: answer.value.type ?? result.value.type } }
+    : answer;
 }
 
 function keepRules({ incidents }: Services, incident: Incident, byRules: Diagnosis, reason: string): void {
@@ -81,7 +107,13 @@ function keepRules({ incidents }: Services, incident: Incident, byRules: Diagnos
   incidents.update(incident, { diagnosis: { ...byRules, consultation: "ended", modelNote } });
 }
 
-function adopt(services: Services, incident: Incident, byRules: Diagnosis, answer: Answer, cuts: string[]): void {
+function adopt(
+  services: Services,
+  incident: Incident,
+  byRules: Diagnosis,
+  answer: Answer,
+  cuts: string[],
+): void {
   const { incidents } = services;
   const type = answer.type ?? byRules.type;
   const finding: Finding = {
@@ -94,10 +126,20 @@ function adopt(services: Services, incident: Incident, byRules: Diagnosis, answe
     fix: answer.fix || "The model recommended nothing. See the runbooks.",
     confidence: answer.evidence.length > 0 ? "medium" : "low",
   };
-  const dropped = answer.dropped > 0 ? [`Dropped, as not in the gathered evidence: ${count(answer.dropped, "quotation")}.`] : [];
+  const dropped =
+    answer.dropped > 0
+      ? [`Dropped, as not in the gathered evidence: ${count(answer.dropped, "quotation")}.`]
+      : [];
   const Evidence = [listQuotes(finding.evidence), ...[...dropped, ...cuts].map(asProse)].join("\n\n");
   const analysis = underHeadings({ ...answer.sections, Evidence });
-  const diagnosis: Diagnosis = { ...byRules, ...finding, ...advise(services, incident, finding), by: "model", analysis, consultation: "ended" };
+  const diagnosis: Diagnosis = {
+    ...byRules,
+    ...finding,
+    ...advise(services, incident, finding),
+    by: "model",
+    analysis,
+    consultation: "ended",
+  };
   incidents.note(incident.id, "diagnosed", `Diagnosed by the model as ${type}: ${finding.cause}`);
   incidents.update(incident, { diagnosis });
 

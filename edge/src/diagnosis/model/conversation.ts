@@ -13,9 +13,17 @@ export interface Conversation {
 }
 
 /** One call to classify, then an investigation that always ends: each round uses a tool call up, or is the last. */
-export async function converse({ evidence, background, ask, useTool }: Conversation): Promise<Outcome<{ type: IncidentType; markdown: string }>> {
+export async function converse({
+  evidence,
+  background,
+  ask,
+  useTool,
+}: Conversation): Promise<Outcome<{ type: IncidentType; markdown: string }>> {
   const classified = await ask({
-    messages: [{ role: "system", content: CLASSIFY }, { role: "user", content: evidence }],
+    messages: [
+      { role: "system", content: CLASSIFY },
+      { role: "user", content: evidence },
+    ],
     response_format: { type: "json_object" },
   });
   if (!classified.ok) return classified;
@@ -26,9 +34,13 @@ export async function converse({ evidence, background, ask, useTool }: Conversat
     { role: "system", content: INVESTIGATE },
     { role: "user", content: `${evidence}\n\n${background}\n\n[Type at first sight]\n${type}` },
   ];
-  for (let callsLeft = MAX_TOOL_CALLS; ; ) {
+  for (let callsLeft = MAX_TOOL_CALLS; ;) {
     // Some servers ignore `tool_choice`, so the last question offers no tools at all.
-    const reply = await ask(callsLeft > 0 ? { messages, tools: TOOLS } : { messages: [...messages, { role: "user", content: ANSWER_NOW }] });
+    const reply = await ask(
+      callsLeft > 0
+        ? { messages, tools: TOOLS }
+        : { messages: [...messages, { role: "user", content: ANSWER_NOW }] },
+    );
     if (!reply.ok) return reply;
     const { text, toolRequests } = reply.value;
     if (toolRequests.length === 0 || callsLeft <= 0) return succeed({ type, markdown: text });
@@ -39,7 +51,10 @@ export async function converse({ evidence, background, ask, useTool }: Conversat
       content: place < callsLeft ? await useTool(request) : `Not run: the limit is ${MAX_TOOL_CALLS} calls.`,
     }));
     const calls = toolRequests.map((request) => ({ ...request, type: "function" as const }));
-    messages.push({ role: "assistant", content: text || null, tool_calls: calls }, ...(await Promise.all(answers)));
+    messages.push(
+      { role: "assistant", content: text || null, tool_calls: calls },
+      ...(await Promise.all(answers)),
+    );
     callsLeft -= toolRequests.length;
   }
 }

@@ -1,4 +1,9 @@
-import type { ContainerLogs, ContainerState, ContainerStats, ContainerSummary } from "@deckhand/shared/container";
+import type {
+  ContainerLogs,
+  ContainerState,
+  ContainerStats,
+  ContainerSummary,
+} from "@deckhand/shared/container";
 import { count, shorten, uncoloured } from "../../wording.ts";
 import type { Quote } from "../diagnosis.ts";
 
@@ -19,18 +24,27 @@ export class Exhibits {
 
   state(state: ContainerState): string {
     const { health, name, id: _id, restartRefusal: _refusal, ...rest } = state;
-    const { lastOutput, ...check } = health ?? {lastOutput: null};
+    const { lastOutput, ...check } = health ?? { lastOutput: null };
     const probe = (lastOutput ?? "").split("\n").filter((line) => line.trim() !== "");
     return [
       this.lines(`the state of ${name}`, "state", fields({ name, ...rest, health: health && check })),
-      ...(probe.length > 0 ? ["Its health check last printed:", this.lines(`the health check of ${name}`, "health", probe)] : []),
+      ...(probe.length > 0
+        ? ["Its health check last printed:", this.lines(`the health check of ${name}`, "health", probe)]
+        : []),
     ].join("\n");
   }
 
   logs(container: string, source: "logs" | "loki", { lines, truncated }: ContainerLogs): string {
     const label = `the log of ${container}`;
     const cut = truncated ? [this.#cut(`The host shortened ${label} to fit its byte limit.`)] : [];
-    return [...cut, this.lines(label, source, lines.map(({ text }) => text))].join("\n");
+    return [
+      ...cut,
+      this.lines(
+        label,
+        source,
+        lines.map(({ text }) => text),
+      ),
+    ].join("\n");
   }
 
   stats(container: string, stats: ContainerStats): string {
@@ -38,7 +52,11 @@ export class Exhibits {
   }
 
   containers(all: ContainerSummary[]): string {
-    return this.lines("the list of containers", "state", all.map(({ name, id, status, image }) => `${name} (${id}, ${image}): ${status}`));
+    return this.lines(
+      "the list of containers",
+      "state",
+      all.map(({ name, id, status, image }) => `${name} (${id}, ${image}): ${status}`),
+    );
   }
 
   /** Keeps the newest lines that fit. */
@@ -56,16 +74,25 @@ export class Exhibits {
       this.#quotes.push({ source, text });
     }
     const cuts = [
-      ...(shown.length < all.length ? [`Only the last ${shown.length} of ${all.length} lines of ${label} were shown.`] : []),
+      ...(shown.length < all.length
+        ? [`Only the last ${shown.length} of ${all.length} lines of ${label} were shown.`]
+        : []),
       ...(shortened > 0 ? [`In ${label}, ${count(shortened, "long line")} had to be shortened.`] : []),
     ];
     // Each line has a mark, so that none can pass for our own words.
-    return [...cuts.map((cut) => this.#cut(cut)), ...shown.map((line) => `| ${line.replaceAll(/[\r\n]+/g, " ")}`)].join("\n") || "(empty)";
+    return (
+      [
+        ...cuts.map((cut) => this.#cut(cut)),
+        ...shown.map((line) => `| ${line.replaceAll(/[\r\n]+/g, " ")}`),
+      ].join("\n") || "(empty)"
+    );
   }
 
   /** The line that holds these words, as it was gathered. */
   find(quotation: string): Quote | undefined {
-    const wanted = comparable(quotation).replace(/^\| /, "").replaceAll(/^(?:…|\.{3}) ?| ?(?:…|\.{3})$/g, "");
+    const wanted = comparable(quotation)
+      .replace(/^\| /, "")
+      .replaceAll(/^(?:…|\.{3}) ?| ?(?:…|\.{3})$/g, "");
     if (wanted === "") return undefined;
     const lines = this.#quotes.map((quote) => ({ quote, text: comparable(quote.text) }));
     const holder =
@@ -81,7 +108,9 @@ export class Exhibits {
 }
 
 function fields(record: object): string[] {
-  return Object.entries(record).map(([key, value]) => `${key}: ${typeof value === "string" ? value : JSON.stringify(value)}`);
+  return Object.entries(record).map(
+    ([key, value]) => `${key}: ${typeof value === "string" ? value : JSON.stringify(value)}`,
+  );
 }
 
 function comparable(text: string): string {

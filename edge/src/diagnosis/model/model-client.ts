@@ -13,7 +13,10 @@ const CHARACTERS_A_TOKEN = 4;
 export type Message = OpenAI.ChatCompletionMessageParam;
 export type Question = Pick<OpenAI.ChatCompletionCreateParams, "messages" | "tools" | "response_format">;
 
-const toolRequest = z.object({ id: z.string(), function: z.object({ name: z.string(), arguments: z.string() }) });
+const toolRequest = z.object({
+  id: z.string(),
+  function: z.object({ name: z.string(), arguments: z.string() }),
+});
 export type ToolRequest = z.infer<typeof toolRequest>;
 
 export interface Reply {
@@ -31,7 +34,9 @@ const choice = z.object({
 });
 const completion = z.object({ choices: z.tuple([choice], z.unknown()) });
 const usage = z.object({ usage: z.object({ total_tokens: z.int().positive() }) });
-const errorBody = z.object({ error: z.union([z.string(), z.object({ message: z.string() }).transform((error) => error.message)]) });
+const errorBody = z.object({
+  error: z.union([z.string(), z.object({ message: z.string() }).transform((error) => error.message)]),
+});
 
 /** The one way to a model's server. A call has a deadline, is paid for from the budget, and never throws. */
 export class ModelClient {
@@ -46,19 +51,35 @@ export class ModelClient {
     this.turns = new Turns(settings.concurrency);
     this.#budget = budget;
     // A local server needs no key, but the package insists on one.
-    this.#api = new OpenAI({ apiKey: settings.apiKey ?? "none", baseURL: settings.baseUrl, maxRetries: 0, logLevel: "off" });
+    this.#api = new OpenAI({
+      apiKey: settings.apiKey ?? "none",
+      baseURL: settings.baseUrl,
+      maxRetries: 0,
+      logLevel: "off",
+    });
   }
 
   async ask(question: Question): Promise<Outcome<Reply> & { tokens: number }> {
     const { name, extraBody, callMs, apiKey, baseUrl, dailyTokens } = this.settings;
-    if (!apiKey && !baseUrl) return { ...fail("not_configured", "neither OPENAI_API_KEY nor OPENAI_BASE_URL is set"), tokens: 0 };
+    if (!apiKey && !baseUrl)
+      return { ...fail("not_configured", "neither OPENAI_API_KEY nor OPENAI_BASE_URL is set"), tokens: 0 };
     const settle = this.#budget.reserve(estimate(question) + MAX_ANSWER_TOKENS);
-    if (!settle) return { ...fail("refused", `too little is left of today's budget of ${dailyTokens} tokens`), tokens: 0 };
+    if (!settle)
+      return {
+        ...fail("refused", `too little is left of today's budget of ${dailyTokens} tokens`),
+        tokens: 0,
+      };
 
     // The package's own timeout ends when the headers arrive.
     const signal = AbortSignal.timeout(callMs);
     try {
-      const request = { max_completion_tokens: MAX_ANSWER_TOKENS, ...extraBody, ...question, model: name, stream: false as const };
+      const request = {
+        max_completion_tokens: MAX_ANSWER_TOKENS,
+        ...extraBody,
+        ...question,
+        model: name,
+        stream: false as const,
+      };
       const body: unknown = await this.#api.chat.completions.create(request, { signal });
       const tokens = usage.safeParse(body).data?.usage.total_tokens ?? estimate(question) + estimate(body);
       settle(tokens);

@@ -5,13 +5,17 @@ export type FindQuote = (quotation: string) => Quote | undefined;
 export const FENCE = /^\s*(?:```|~~~)[^`]*$/;
 const BLOCKQUOTE = /^\s*(?:>\s*)+/;
 const MARKER = /^\s*(?:(?:[-*+]|\d+[.)])\s+|>\s*)*/;
-const SPAN = /(`+)(?<code>.+?)\1|["“](?<speech>[^"“”]+)["”]|(?<![\p{L}\p{N}])['‘](?<single>[^'‘’]+)['’](?![\p{L}\p{N}])/gu;
+const SPAN =
+  /(`+)(?<code>.+?)\1|["“](?<speech>[^"“”]+)["”]|(?<![\p{L}\p{N}])['‘](?<single>[^'‘’]+)['’](?![\p{L}\p{N}])/gu;
 /** Fewer words than this in quotation marks are a name or a term, and no claim about a log. */
 const LEAST_QUOTED_WORDS = 3;
 
 /** The gathered lines that the model's evidence section points at, and how many of its lines point at none. */
 export function quotedLines(lines: string[], find: FindQuote): { quotes: Quote[]; dropped: number } {
-  const claims = lines.filter((line) => !FENCE.test(line)).map((line) => line.replace(MARKER, "").trim()).filter(Boolean);
+  const claims = lines
+    .filter((line) => !FENCE.test(line))
+    .map((line) => line.replace(MARKER, "").trim())
+    .filter(Boolean);
   const found = claims.map((claim) => {
     const whole = find(claim) ?? find(claim.replaceAll(/^[`"“]+|[`"”]+$/g, ""));
     return whole ? [whole] : spansOf(claim).flatMap(({ words }) => find(words) ?? []);
@@ -22,7 +26,11 @@ export function quotedLines(lines: string[], find: FindQuote): { quotes: Quote[]
 }
 
 /** Takes out each line or sentence that quotes what nobody said. Where `codeIsAdvice`, code is a command to try, and stays. */
-export function withoutInventions(lines: string[], isKnown: (words: string) => boolean, codeIsAdvice: boolean): { markdown: string; dropped: number } {
+export function withoutInventions(
+  lines: string[],
+  isKnown: (words: string) => boolean,
+  codeIsAdvice: boolean,
+): { markdown: string; dropped: number } {
   const kept: string[] = [];
   let dropped = 0;
   let fenced = false;
@@ -37,7 +45,9 @@ export function withoutInventions(lines: string[], isKnown: (words: string) => b
     } else {
       const invented = spansOf(line).filter(
         ({ words, isCode: inCode }) =>
-          !(inCode && codeIsAdvice) && words.trim().split(/\s+/).length >= LEAST_QUOTED_WORDS && !isKnown(words.replace(/[.,]$/, "")),
+          !(inCode && codeIsAdvice) &&
+          words.trim().split(/\s+/).length >= LEAST_QUOTED_WORDS &&
+          !isKnown(words.replace(/[.,]$/, "")),
       );
       dropped += invented.length;
       const rest = invented.length === 0 ? line : sentencesClearOf(line, invented);
@@ -45,7 +55,13 @@ export function withoutInventions(lines: string[], isKnown: (words: string) => b
     }
   }
   if (fenced) kept.push("```");
-  return { markdown: kept.join("\n").replaceAll(/^```.*\n```$/gm, "").trim(), dropped };
+  return {
+    markdown: kept
+      .join("\n")
+      .replaceAll(/^```.*\n```$/gm, "")
+      .trim(),
+    dropped,
+  };
 }
 
 interface Span {
@@ -66,6 +82,11 @@ function spansOf(line: string): Span[] {
 
 function sentencesClearOf(line: string, spans: Span[]): string {
   const sentences = [...new Intl.Segmenter("en", { granularity: "sentence" }).segment(line)];
-  const clear = sentences.filter(({ index, segment }) => spans.every(({ start, end }) => end <= index || start >= index + segment.length));
-  return clear.map(({ segment }) => segment).join("").replace(/^\s*\d+[.)]\s*$/, "");
+  const clear = sentences.filter(({ index, segment }) =>
+    spans.every(({ start, end }) => end <= index || start >= index + segment.length),
+  );
+  return clear
+    .map(({ segment }) => segment)
+    .join("")
+    .replace(/^\s*\d+[.)]\s*$/, "");
 }

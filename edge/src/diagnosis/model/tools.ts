@@ -10,7 +10,10 @@ import type { ToolRequest } from "./model-client.ts";
 export const MAX_TOOL_CALLS = 4;
 
 const container = { type: "string", description: "A container's name, or 12 or more digits of its id." };
-const lines = { type: "integer", description: `${DEFAULT_LOG_LINES} unless given, ${MAX_LOG_LINES} at most.` };
+const lines = {
+  type: "integer",
+  description: `${DEFAULT_LOG_LINES} unless given, ${MAX_LOG_LINES} at most.`,
+};
 
 export const TOOLS: OpenAI.ChatCompletionFunctionTool[] = [
   tool("docker_inspect", "A container's status, exit code, restarts, limits and health.", { container }),
@@ -29,7 +32,12 @@ export interface ToolUse {
 }
 
 /** Carries out one of the model's requests, if it is a read that we offer. The host is never the model's to choose. */
-export async function useTool(link: HostLink, host: string, request: ToolRequest, exhibits: Exhibits): Promise<ToolUse> {
+export async function useTool(
+  link: HostLink,
+  host: string,
+  request: ToolRequest,
+  exhibits: Exhibits,
+): Promise<ToolUse> {
   const call = readCall(request);
   if (!call) {
     const asked = shorten(`${request.function.name} ${request.function.arguments}`, 160);
@@ -56,7 +64,12 @@ function readCall({ function: { name, arguments: json } }: ToolRequest): DockerR
   }
 }
 
-async function read(link: HostLink, host: string, call: DockerRead, exhibits: Exhibits): Promise<Outcome<string>> {
+async function read(
+  link: HostLink,
+  host: string,
+  call: DockerRead,
+  exhibits: Exhibits,
+): Promise<Outcome<string>> {
   switch (call.tool) {
     case "docker_inspect":
       return written(await link.ask(host, call), (state) => exhibits.state(state));
@@ -73,7 +86,14 @@ function written<Value>(outcome: Outcome<Value>, write: (value: Value) => string
   return outcome.ok ? { ok: true, value: write(outcome.value) } : outcome;
 }
 
-function tool(name: DockerRead["tool"], description: string, properties: object): OpenAI.ChatCompletionFunctionTool {
+function tool(
+  name: DockerRead["tool"],
+  description: string,
+  properties: object,
+): OpenAI.ChatCompletionFunctionTool {
   const required = "container" in properties ? ["container"] : [];
-  return { type: "function", function: { name, description, parameters: { type: "object", properties, required } } };
+  return {
+    type: "function",
+    function: { name, description, parameters: { type: "object", properties, required } },
+  };
 }

@@ -10,7 +10,9 @@ export const MAX_TITLE_LENGTH = 200;
 
 export const runbookRequest = z.object({
   markdown: typedText(MAX_RUNBOOK_LENGTH).min(1, "a runbook needs some text"),
-  title: typedText(MAX_TITLE_LENGTH).optional().meta({ description: "Left out, the text's first heading or line." }),
+  title: typedText(MAX_TITLE_LENGTH)
+    .optional()
+    .meta({ description: "Left out, the text's first heading or line." }),
 });
 
 export function readRunbook({ markdown, title }: z.infer<typeof runbookRequest>): RunbookText {
@@ -28,6 +30,7 @@ export function findRunbook(store: RunbookStore, id: string): Runbook {
 /** An upgrade replaces the built-in runbooks, so an edit to one would be lost. */
 export function findOwnRunbook(store: RunbookStore, id: string): Runbook {
   const runbook = findRunbook(store, id);
-  if (runbook.builtIn) throw new Refusal(409, "built_in", "A built-in runbook cannot be changed. Add your own beside it.");
+  if (runbook.builtIn)
+    throw new Refusal(409, "built_in", "A built-in runbook cannot be changed. Add your own beside it.");
   return runbook;
 }

@@ -7,7 +7,12 @@ import { findOwnRunbook, findRunbook, readRunbook, runbookRequest } from "./edit
 import { searchRunbooks } from "./relevance.ts";
 import type { Runbook } from "./runbook-store.ts";
 
-const runbookSummary = z.object({ id: z.string(), title: z.string(), builtIn: z.boolean(), updatedAt: z.string() });
+const runbookSummary = z.object({
+  id: z.string(),
+  title: z.string(),
+  builtIn: z.boolean(),
+  updatedAt: z.string(),
+});
 const runbookView = runbookSummary.extend({ markdown: z.string() }).meta({ id: "Runbook" });
 
 function summarize({ id, title, builtIn, updatedAt }: Runbook): z.infer<typeof runbookSummary> {
@@ -27,7 +32,10 @@ runbookRoutes.openapi(
     summary: "List the runbooks, or with `q` search them",
     ...needs("operator"),
     request: { query: z.object({ q: parameter(z.string().max(1000)) }) },
-    responses: { 200: json("The best match first.", z.object({ runbooks: z.array(runbookSummary) })), ...refusals },
+    responses: {
+      200: json("The best match first.", z.object({ runbooks: z.array(runbookSummary) })),
+      ...refusals,
+    },
   }),
   (c) => c.json({ runbooks: searchRunbooks(c.env.runbooks, c.req.valid("query").q).map(summarize) }, 200),
 );

@@ -53,11 +53,27 @@ export class RunbookStore {
   }
 
   save({ title, markdown }: RunbookText, id = newId()): Runbook {
-    const runbook: Runbook = { id, title, markdown, builtIn: Object.hasOwn(this.#shipped, id) ? 1 : 0, updatedAt: Date.now() };
+    const runbook: Runbook = {
+      id,
+      title,
+      markdown,
+      builtIn: Object.hasOwn(this.#shipped, id) ? 1 : 0,
+      updatedAt: Date.now(),
+    };
     this.#db.transaction(() => {
       this.remove(id);
-      this.#db.run("INSERT INTO runbooks VALUES (NULL, ?, ?, ?, ?, ?)", id, title, markdown, runbook.builtIn, runbook.updatedAt);
-      this.#db.run("INSERT INTO runbook_words (rowid, title, markdown) SELECT number, title, markdown FROM runbooks WHERE id = ?", id);
+      this.#db.run(
+        "INSERT INTO runbooks VALUES (NULL, ?, ?, ?, ?, ?)",
+        id,
+        title,
+        markdown,
+        runbook.builtIn,
+        runbook.updatedAt,
+      );
+      this.#db.run(
+        "INSERT INTO runbook_words (rowid, title, markdown) SELECT number, title, markdown FROM runbooks WHERE id = ?",
+        id,
+      );
     });
     return runbook;
   }

@@ -1,0 +1,47 @@
+import type { JSX } from "hono/jsx/jsx-runtime";
+import { newRouter } from "../api/router.ts";
+import { type HostView, viewHosts } from "../hosts/host-view.ts";
+import { sentence } from "../wording.ts";
+import { Layout } from "./parts/layout.tsx";
+import { Badge, Time } from "./parts/marks.tsx";
+
+export const hostPages = newRouter();
+
+hostPages.get("/hosts", (c) => {
+  const hosts = viewHosts(c.env);
+  return c.html(
+    <Layout title="Hosts" section="Hosts" live="/hosts">
+      <h1 id="title">Hosts</h1>
+      <section id="hosts">
+        {hosts.length === 0 ? (
+          <p class="empty">No host has been added yet.</p>
+        ) : (
+          <ul class="rows">
+            {hosts.map((host) => (
+              <HostRow {...host} />
+            ))}
+          </ul>
+        )}
+      </section>
+    </Layout>,
+  );
+});
+
+function HostRow({ name, online, docker, version, connectedAt }: HostView): JSX.Element {
+  return (
+    <li class="row">
+      <p class="heading">
+        <strong>{name}</strong>
+        <Badge tone={online ? (docker.ok ? "good" : "warn") : "bad"}>
+          {online ? (docker.ok ? "Online" : "Docker down") : "Offline"}
+        </Badge>
+      </p>
+      <p>{docker.ok ? "Docker answers." : sentence(docker.reason ?? "Docker does not answer")}</p>
+      {connectedAt && (
+        <p class="hint">
+          Agent {version}, last connected <Time at={connectedAt} />
+        </p>
+      )}
+    </li>
+  );
+}

@@ -1,0 +1,82 @@
+import type { ContainerState } from "@deckhand/shared/container";
+import type { JSX } from "hono/jsx/jsx-runtime";
+import type { Quote } from "../../diagnosis/diagnosis.ts";
+import type { Occasion } from "../../incidents/incident-store.ts";
+import type { Attachment } from "../../incidents/incident-view.ts";
+import { mebibytes, uncoloured } from "../../wording.ts";
+import { Time } from "../parts/marks.tsx";
+
+const TITLES: Record<Occasion, string> = {
+  diagnosis: "Log and state when diagnosed",
+  approved_logs: "The log that you approved",
+  after_restart: "Log and state after the restart",
+};
+
+export function Attachments({
+  attachments,
+  quotes,
+}: {
+  attachments: Attachment[];
+  quotes: Quote[];
+}): JSX.Element {
+  const quoted = new Set(quotes.map(({ text }) => text));
+  return (
+    <>
+      {attachments.map(({ occasion, at, state, logs, logSource, logsTruncated, unavailable }, place) => (
+        <details id={occasion} class="card" open={place === 0 && occasion !== "diagnosis"}>
+          <summary>{TITLES[occasion]}</summary>
+          <p class="hint">
+            Gathered <Time at={at} />
+            {logSource === "loki" && ", from Loki"}.{logsTruncated && " Cut to fit the size limit."}
+          </p>
+          {unavailable.map((gap) => (
+            <p>{gap}</p>
+          ))}
+          {logs.length > 0 && (
+            <div class="log" tabindex={0} role="group" aria-label="Log lines, oldest first">
+              <pre>
+                {logs.map(({ text }) =>
+                  quoted.has(text) ? <mark>{`${uncoloured(text)}\n`}</mark> : `${uncoloured(text)}\n`,
+                )}
+              </pre>
+            </div>
+          )}
+          {state && (
+            <dl class="facts">
+              {factsOf(state).map(([name, value]) => (
+                <>
+                  <dt>{name}</dt>
+                  <dd>{value}</dd>
+                </>
+              ))}
+            </dl>
+          )}
+        </details>
+      ))}
+    </>
+  );
+}
+
+function factsOf({
+  status,
+  exitCode,
+  oomKilled,
+  restartCount,
+  restartPolicy,
+  health,
+  limits,
+  image,
+  startError,
+}: ContainerState): string[][] {
+  const facts = {
+    Status: status === "exited" || status === "restarting" ? `${status}, exit code ${exitCode}` : status,
+    "Start error": startError,
+    "OOM flag": oomKilled && "set",
+    Health: status === "running" && health?.status,
+    Restarts: `${restartCount}, with the policy ${restartPolicy}`,
+    "Memory limit": limits.memoryBytes === null ? "none" : mebibytes(limits.memoryBytes),
+    "CPU limit": limits.cpuCores?.toString() ?? "none",
+    Image: image,
+  };
+  return Object.entries(facts).flatMap(([name, value]) => (value ? [[name, value]] : []));
+}

@@ -1,0 +1,81 @@
+import type { JSX } from "hono/jsx/jsx-runtime";
+import type { IncidentView } from "../../incidents/incident-view.ts";
+import type { Fields } from "../parts/form.ts";
+import { Layout } from "../parts/layout.tsx";
+import { Time } from "../parts/marks.tsx";
+import { Attachments } from "./attachments.tsx";
+import { Badges, toneOf } from "./badges.tsx";
+import { Choices, Decision, NextSteps, NoteForm } from "./decision.tsx";
+import { Analysis, EvidenceQuotes, Fix, Related } from "./diagnosis.tsx";
+
+interface IncidentProps {
+  incident: IncidentView;
+  problem?: string;
+  /** What a refused form held, so that it need not be typed again. */
+  typed?: Fields;
+}
+
+export function IncidentPage({ incident, problem, typed = {} }: IncidentProps): JSX.Element {
+  const { id, diagnosis, proposal, status, reason, choices } = incident;
+  const fixLeads = diagnosis?.restartHelps === "unlikely";
+  return (
+    <Layout
+      title={incident.container ?? incident.title}
+      section="Incidents"
+      live={`/incidents/${id}`}
+      problem={problem}
+    >
+      <Summary incident={incident} />
+      {reason && (
+        <p id="reason" class={`banner ${toneOf(status)}`} role="status">
+          {reason}
+        </p>
+      )}
+      {diagnosis && fixLeads && <Fix diagnosis={diagnosis} />}
+      {diagnosis && diagnosis.evidence.length > 0 && <EvidenceQuotes diagnosis={diagnosis} />}
+      {choices.length > 0 && <Choices incident={incident} />}
+      {proposal && <Decision incident={incident} proposal={proposal} typed={typed} />}
+      {diagnosis && !fixLeads && <Fix diagnosis={diagnosis} />}
+      <NextSteps incident={incident} />
+      <section id="timeline" class="card">
+        <h2>Timeline</h2>
+        <ol class="timeline">
+          {incident.timeline.map(({ at, text }) => (
+            <li>
+              <Time at={at} />
+              <span>{text}</span>
+            </li>
+          ))}
+        </ol>
+      </section>
+      {diagnosis && <Related diagnosis={diagnosis} />}
+      {diagnosis && <Analysis diagnosis={diagnosis} />}
+      <Attachments attachments={incident.attachments} quotes={diagnosis?.evidence ?? []} />
+      {diagnosis && <NoteForm incident={incident} typed={typed} />}
+    </Layout>
+  );
+}
+
+function Summary({ incident }: { incident: IncidentView }): JSX.Element {
+  const { severity, status, container, host, cause, title, type, diagnosis, openedAt } = incident;
+  const doubt = diagnosis?.confidence === "low" ? ", with doubt" : "";
+  const by =
+    diagnosis && `${type?.replace("_", " ")}, by ${diagnosis.by === "model" ? "the model" : "rules"}${doubt}`;
+  return (
+    <section id="summary">
+      <p class="heading">
+        <Badges severity={severity} status={status} />
+        <span>
+          <strong>{container}</strong>
+          {host && ` on ${host}`}
+        </span>
+      </p>
+      <h1 class="cause">{cause ?? title}</h1>
+      <p class="hint">
+        {[cause && title, by].map((part) => part && `${part} · `)}
+        <Time at={openedAt} />
+      </p>
+      {diagnosis?.modelNote && <p class="hint">{diagnosis.modelNote}</p>}
+    </section>
+  );
+}

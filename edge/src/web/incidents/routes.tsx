@@ -1,0 +1,75 @@
+import { asRefusal } from "../../api/refusal.ts";
+import { newRouter } from "../../api/router.ts";
+import { publicOrigin } from "../../auth/session.ts";
+import {
+  approve,
+  dismiss,
+  findIncident,
+  investigateAgain,
+  noteCause,
+  reject,
+} from "../../incidents/decide.ts";
+import { summarize, viewIncident } from "../../incidents/incident-view.ts";
+import { decisionRequest, listRequest, noteRequest, placeRequest } from "../../incidents/requests.ts";
+import type { Services } from "../../objects/services.ts";
+import { type Fields, readForm } from "../parts/form.ts";
+import { IncidentPage } from "./incident-page.tsx";
+import { type Group, ListPage } from "./list-page.tsx";
+
+const PAGE_SIZE = 50;
+
+const FORMS: Record<string, (services: Services, id: string, by: string, typed: Fields) => void> = {
+  approve: (services, id, by, typed) => approve(services, id, by, decisionRequest.parse(typed)),
+  reject: (services, id, by, typed) => reject(services, id, by, decisionRequest.parse(typed)),
+  investigate: (services, id, by) => investigateAgain(services, id, by),
+  place: (services, id, by, typed) => investigateAgain(services, id, by, placeRequest.parse(typed)),
+  close: (services, id, by) => dismiss(services, id, by),
+  note: (services, id, by, typed) => noteCause(services, id, by, noteRequest.parse(typed).note),
+};
+
+export const incidentPages = newRouter();
+
+incidentPages.get("/", (c) => {
+  const group = (name: "open" | "ended"): Group => {
+    const { cursor } = listRequest.parse({ cursor: c.req.query(name) });
+    const { incidents, next } = c.env.incidents.list({ open: name === "open", cursor, limit: PAGE_SIZE });
+    return { incidents: incidents.map(summarize), more: next === null ? null : `/?${name}=${next}#${name}` };
+  };
+  const address = `/${new URL(c.req.url).search}`;
+  return c.html(
+    <ListPage
+      address={address}
+      open={group("open")}
+      ended={group("ended")}
+      tests={c.env.alerts.tests()}
+      alertUrl={`${publicOrigin(c)}/api/alerts`}
+    />,
+  );
+});
+
+incidentPages.get("/incidents", (c) => c.redirect("/"));
+
+incidentPages.get("/incidents/:id", (c) =>
+  c.html(<IncidentPage incident={viewIncident(c.env, findIncident(c.env, c.req.param("id")))} />),
+);
+
+for (const [verb, act] of Object.entries(FORMS)) {
+  incidentPages.post(`/incidents/:id/${verb}`, async (c) => {
+    const typed = await readForm(c);
+    const { id } = findIncident(c.env, c.req.param("id") ?? "");
+    try {
+      act(c.env, id, c.get("actor"), typed);
+      return c.redirect(`/incidents/${id}`, 303);
+    } catch (error) {
+      const { message, status } = asRefusal(error);
+      return c.html(
+        <IncidentPage
+          incident={viewIncident(c.env, findIncident(c.env, id))}
+          problem={message}
+          typed={typed}
+        />,
+        status,
+      );
+    }
+  });
+}

@@ -1,0 +1,21 @@
+import { Refusal } from "../api/refusal.ts";
+import { newRouter } from "../api/router.ts";
+import { sameOrigin, signedIn } from "../auth/session.ts";
+import { hostPages } from "./hosts-page.tsx";
+import { incidentPages } from "./incidents/routes.tsx";
+import { runbookPages } from "./runbooks/routes.tsx";
+import { signinPages } from "./signin-page.tsx";
+
+export const pages = newRouter();
+
+pages.use("/signin", sameOrigin);
+// A path that ends in `/*` also covers the path before it.
+for (const path of ["/", "/live", "/signout", "/hosts/*", "/incidents/*", "/runbooks/*"])
+  pages.use(path, sameOrigin, signedIn);
+
+for (const routes of [signinPages, incidentPages, hostPages, runbookPages]) pages.route("/", routes);
+
+pages.get("/live", (c) => {
+  if (c.req.header("upgrade")?.toLowerCase() === "websocket") return c.env.live.accept();
+  throw new Refusal(426, "upgrade_required", "This route is a WebSocket.");
+});

@@ -1,0 +1,62 @@
+import type { Context } from "hono";
+import { asRefusal } from "../../api/refusal.ts";
+import { type AppEnv, newRouter } from "../../api/router.ts";
+import {
+  findOwnRunbook,
+  findRunbook,
+  readRunbook,
+  runbookRequest,
+} from "../../diagnosis/runbooks/editing.ts";
+import { searchRunbooks } from "../../diagnosis/runbooks/relevance.ts";
+import { readForm } from "../parts/form.ts";
+import { RunbookForm, RunbookList, RunbookPage } from "./runbook-pages.tsx";
+
+export const runbookPages = newRouter();
+
+runbookPages.get("/runbooks", (c) => {
+  const query = c.req.query("q") ?? "";
+  return c.html(<RunbookList runbooks={searchRunbooks(c.env.runbooks, query)} query={query} />);
+});
+
+runbookPages.get("/runbooks/new", (c) =>
+  c.html(<RunbookForm typed={{ markdown: c.env.runbooks.get(c.req.query("from") ?? "")?.markdown }} />),
+);
+
+runbookPages.post("/runbooks/new", (c) => save(c));
+
+runbookPages.get("/runbooks/:id", (c) =>
+  c.html(<RunbookPage runbook={findRunbook(c.env.runbooks, c.req.param("id"))} />),
+);
+
+runbookPages.get("/runbooks/:id/edit", (c) => {
+  const { id, title, markdown } = findOwnRunbook(c.env.runbooks, c.req.param("id"));
+  // A title that came from the heading goes on following it.
+  const ownTitle = title === readRunbook({ markdown }).title ? "" : title;
+  return c.html(<RunbookForm id={id} typed={{ title: ownTitle, markdown }} />);
+});
+
+runbookPages.post("/runbooks/:id", (c) => save(c, c.req.param("id")));
+
+runbookPages.post("/runbooks/:id/delete", (c) => {
+  c.env.runbooks.remove(findOwnRunbook(c.env.runbooks, c.req.param("id")).id);
+  return c.redirect("/runbooks", 303);
+});
+
+async function save(c: Context<AppEnv>, id?: string): Promise<Response> {
+  const { runbooks } = c.env;
+  const typed = await readForm(c);
+  try {
+    const saved = runbooks.save(
+      readRunbook(runbookRequest.parse(typed)),
+      id && findOwnRunbook(runbooks, id).id,
+    );
+    return c.redirect(`/runbooks/${saved.id}`, 303);
+  } catch (error) {
+    const { message, status } = asRefusal(error);
+    // If the runbook was deleted meanwhile, the text can still be saved as a new one.
+    return c.html(
+      <RunbookForm id={status === 400 ? id : undefined} typed={typed} problem={message} />,
+      status,
+    );
+  }
+}

@@ -1,0 +1,61 @@
+import type { JSX } from "hono/jsx/jsx-runtime";
+import { newRouter } from "../api/router.ts";
+import { endSession, operatorToken, startSession } from "../auth/session.ts";
+import { roleOfToken } from "../auth/tokens.ts";
+import { readForm } from "./parts/form.ts";
+import { Layout } from "./parts/layout.tsx";
+
+export const signinPages = newRouter();
+
+signinPages.get("/signin", (c) => {
+  const grantor = operatorToken(c);
+  const { code, next } = c.req.query();
+  if (code === undefined) return c.html(<SigninPage next={ownPath(next)} />);
+  const name = c.env.passes.holder("link", grantor, code.trim());
+  if (name === undefined)
+    return c.html(<SigninPage next={ownPath(next)} problem="That link has expired or is incomplete." />, 401);
+  startSession(c, name);
+  return c.redirect(ownPath(next), 303);
+});
+
+signinPages.post("/signin", async (c) => {
+  const { token = "", next } = await readForm(c);
+  const role = roleOfToken(c.env.settings, token);
+  if (role !== "operator") {
+    const problem =
+      role === "alert"
+        ? "That is the alert token, which can only send alerts."
+        : "That is not the operator token.";
+    return c.html(<SigninPage next={ownPath(next)} problem={problem} />, 401);
+  }
+  startSession(c, "operator");
+  return c.redirect(ownPath(next), 303);
+});
+
+signinPages.post("/signout", (c) => {
+  endSession(c);
+  return c.redirect("/signin", 303);
+});
+
+/** Signing in never leads to another site. */
+function ownPath(next = ""): string {
+  return /^\/(?!\/)[\w\-./?=&%+]*$/.test(next) ? next : "/";
+}
+
+function SigninPage({ next, problem }: { next: string; problem?: string }): JSX.Element {
+  return (
+    <Layout title="Sign in" problem={problem}>
+      <form class="card narrow" method="post" action="/signin">
+        <h1>Sign in</h1>
+        <input type="hidden" name="next" value={next} />
+        <label for="token">Operator token</label>
+        <input id="token" name="token" type="password" autocomplete="current-password" required autofocus />
+        <button class="primary">Sign in</button>
+        <p class="hint">
+          Or open the link that <code>deckhand start</code> printed. <code>deckhand link</code> makes a new
+          one.
+        </p>
+      </form>
+    </Layout>
+  );
+}
