@@ -1,13 +1,15 @@
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { execa } from "execa";
 import { ensureBusyboxImage } from "../../edge/cli/engine/busybox-image.ts";
 import { ensurePrograms } from "../../edge/cli/engine/debian.ts";
 import { docker, engineEnvironment } from "../../edge/cli/engine/docker.ts";
 import { ensureEngine } from "../../edge/cli/engine/ensure-engine.ts";
 
-/** Gives every end-to-end test an engine, an image, a browser and an Alertmanager, or fails the run. */
+/** Gives every end-to-end test fresh bundles, an engine, an image, a browser and an Alertmanager, or fails the run. */
 export default async function setup() {
+  await execa(process.execPath, [join(import.meta.dirname, "../../scripts/build.ts")]);
   await ensurePrograms({
     ps: "procps",
     ...(process.env.CHROMIUM ? {} : { chromium: "chromium" }),
