@@ -31,6 +31,8 @@ function helps(scene: Scene, rule: RestartRule, index: number, path: string | un
       return true;
     case "if-it-had-worked":
       return hadWorked(scene, index);
+    case "if-it-did-not-cope":
+      return (!scene.alive || scene.state?.health?.status === "unhealthy") && hadWorked(scene, index);
     case "if-it-gave-up":
       return !scene.alive && scene.lines.filter(saysRetrying).length < RETRY_LINES;
     case "if-tmpfs":
@@ -42,7 +44,10 @@ function helps(scene: Scene, rule: RestartRule, index: number, path: string | un
 export function hadWorked(scene: Scene, index = scene.lines.length): boolean {
   const before = scene.lines.slice(0, index);
   const ending = scene.lines.slice(Math.max(index - 3, 0));
-  if (!scene.alive && ending.some((line) => line.role === "trouble" && FAILED_TO_START.test(line.message)))
+  if (
+    !scene.alive &&
+    ending.some((line) => line.role !== "frame" && !line.harmless && FAILED_TO_START.test(line.message))
+  )
     return false;
   if (before.some((line) => line.role === "request")) return true;
   const lastNote = before.findLast((line) => line.role === "note" && !line.indented);

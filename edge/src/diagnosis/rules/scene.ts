@@ -40,6 +40,7 @@ export function readScene(evidence: Evidence): Scene {
   const lastedMs = state && !betweenCrashes ? runLength(state) : null;
   const looping = state !== null && isLooping(state, betweenCrashes, lastedMs);
   const lines = state ? linesOfRun(all, state, betweenCrashes) : all;
+  const alive = state?.status === "running" && !betweenCrashes;
   return {
     state,
     stats: evidence.stats?.ok ? evidence.stats.value : null,
@@ -47,8 +48,8 @@ export function readScene(evidence: Evidence): Scene {
     lines,
     source: fromLoki.length > 0 ? "loki" : "logs",
     logsFailure: evidence.logs.ok || all.length > 0 ? null : evidence.logs.reason,
-    suspects: rankSuspects(lines, looping || state === null),
-    alive: state?.status === "running" && !betweenCrashes,
+    suspects: rankSuspects(lines, alive ? "live" : looping || state === null ? "several" : "one"),
+    alive,
     looping,
     lastedMs,
   };

@@ -7,16 +7,21 @@ const RECOVERED =
   /\b(?:(?:re)?connected|(?:re-?)?established|recovered|restored|resumed|succeeded|successful(?:ly)?|back (?:up|online)|is UP|alarm cleared|looks solved|terminated with success)\b/i;
 const NEGATED = /\b(?:not|never|no longer|until|before)\b/i;
 const SHUTDOWN =
-  /\b(?:shutting down|shut ?down|graceful(?:ly)? (?:stop|exit)\w{0,4}|stopping|draining|exiting|terminating|aborting|cleaning up|closing)\b|\bSIG(?:TERM|INT|QUIT)\b/i;
+  /\b(?:shutting down|shut ?down|graceful(?:ly)? (?:stop|exit)\w{0,4}|stopping|draining|exiting|terminating(?! connection)|aborting|cleaning up|closing)\b|\bSIG(?:TERM|INT|QUIT)\b/i;
 const ASKED_TO_STOP =
   /\bSIG(?:TERM|INT|QUIT|WINCH)\b|\bsignal:? ?(?:15|term|int|quit|terminated|interrupt)\b|(?:fast|smart) shutdown request|(?:User requested|Normal|Warm) shutdown|Received SHUTDOWN|(?:shutdown|stop) signal/i;
 const RETRYING =
-  /\b(?:retry(?:ing)?|retries|reconnecting|trying again|attempts?|giving up|gave up|backing off|still waiting)\b/i;
+  /\b(?:retry(?:ing)?|retries|reconnecting|trying again|attempts?|giving up|gave up|backing off|still waiting|waiting for (?:the )?(?:database|db|postgres|mysql|redis))\b/i;
 const PROBE = /health|\/(?:ping|ready|readyz|livez|metrics|status)\b/i;
 const WORK =
-  /\b(?:ok|done|processed|handled|served|sent|completed?|finished|saved|synced|wrote|stored|delivered|heartbeat|tick)\b/i;
+  /\b(?:ok|done|processed|handled|served|sent|completed?|finished|saved|synced|wrote|stored|delivered|heartbeat|tick|[a-z]{3,12}ed \d{1,12})\b/i;
+const ATTEMPT = /\b(?:[a-z]{2,20}ing|started)\b/i;
+/** A one-off line that reports no result may be start-up chatter, which goes on after a fatal error too. */
+const CHATTER_AS_WORK = 0.25;
+const LINES_TO_FAIL = 3;
 /** A supervisor replacing a worker, or a collector at work, is no progress. */
-const HOUSEKEEPING = /Booting worker|\bspawned\b|child \d{1,8} started|\bGC\(\d|\b(?:DETAIL|HINT|CONTEXT):/;
+const HOUSEKEEPING =
+  /Booting worker|(?:saving|sync|rewriting) started|\bspawned\b|child \d{1,8} started|\bGC\(\d|\b(?:DETAIL|HINT|CONTEXT):/;
 
 export function saysReady(line: Line): boolean {
   return (
@@ -35,6 +40,10 @@ export function saysAskedToStop(line: Line): boolean {
   return line.role !== "request" && line.role !== "frame" && ASKED_TO_STOP.test(line.message);
 }
 
+export function saysDone(line: Line | undefined): boolean {
+  return line?.role === "note" && WORK.test(line.message) && !SHUTDOWN.test(line.message);
+}
+
 export function saysRetrying(line: Line): boolean {
   // Python's requests says "Max retries exceeded" after a single try.
   return (
@@ -47,7 +56,7 @@ export function saysRetrying(line: Line): boolean {
 /** Whether a line shows the program getting on with its job. */
 export function showsWork(line: Line): boolean {
   if (line.role === "request") return (line.status ?? 0) < 500 && !PROBE.test(line.text);
-  if (line.role !== "note" || line.indented || line.harmless) return false;
+  if (line.role !== "note" || (line.indented && line.level === null) || line.harmless) return false;
   const isEntry = line.level === "info" || line.printedAt !== null || WORK.test(line.message);
   return isEntry && !SHUTDOWN.test(line.message) && !HOUSEKEEPING.test(line.message) && !saysRetrying(line);
 }
@@ -62,9 +71,14 @@ export interface Aftermath {
   duringShutdown: boolean;
 }
 
-export function aftermaths(lines: Line[], severalRuns: boolean): Aftermath[] {
-  const shuttingDown = shutdownSpans(lines);
-  const opensRun = severalRuns ? runOpenings(lines) : new Set<Line>();
+/** `live` is a program that is still running, and `several` a log that may hold more than one run. */
+export type Runs = "live" | "one" | "several";
+
+export function aftermaths(lines: Line[], runs: Runs): Aftermath[] {
+  const shuttingDown = runs === "live" ? [] : shutdownSpans(lines);
+  const opensRun = runs === "several" ? runOpenings(lines) : new Set<Line>();
+  const byShape = Map.groupBy(lines, (line) => line.shape);
+  const attempts = failedAttempts(lines);
   let work = 0;
   let recovered = false;
   const result: Aftermath[] = [];
@@ -72,12 +86,29 @@ export function aftermaths(lines: Line[], severalRuns: boolean): Aftermath[] {
     const duringShutdown = shuttingDown[index] ?? false;
     result.push({ work, recovered, duringShutdown });
     if (opensRun.has(line)) [work, recovered] = [0, false];
-    else if (!duringShutdown) {
-      work += Number(showsWork(line));
+    else if (!duringShutdown && !attempts.has(line.shape)) {
+      const isRoutine = line.role === "request" || byShape.get(line.shape)?.length !== 1;
+      if (showsWork(line)) work += isRoutine || WORK.test(line.message) ? 1 : CHATTER_AS_WORK;
       recovered ||= saysReady(line) || saysRecovered(line);
     }
   }
   return result.reverse();
+}
+
+/** The shapes of lines, such as "connecting", that announce something that has so far always failed. */
+function failedAttempts(lines: Line[]): Set<string> {
+  const announcements = [...lines.entries()].filter(
+    ([, line]) =>
+      line.role === "note" && ATTEMPT.test(line.message) && !WORK.test(line.message) && !saysReady(line),
+  );
+  const fails = (index: number): boolean =>
+    lines.slice(index + 1, index + 1 + LINES_TO_FAIL).some((line) => line.role === "trouble");
+  const series = [...Map.groupBy(announcements, ([, line]) => line.shape)];
+  // The latest attempt may still be under way.
+  const failed = series.filter(
+    ([, tries]) => tries.length > 1 && tries.slice(-4, -1).every(([index]) => fails(index)),
+  );
+  return new Set(failed.map(([shape]) => shape));
 }
 
 function saysRecovered(line: Line): boolean {

@@ -7,7 +7,7 @@ const HOST = String.raw`(?<host>[a-z\d][\w.-]{0,100})`;
 const ENDPOINTS = [
   String.raw`upstream: "\w{1,10}://${HOST}:(?<port>\d{2,5})`,
   String.raw`(?:server at|host[=:] ?|server on) ?\\?["']?${HOST}\\?["']?(?: \([^)]{1,50}\))?,? port[ =:]{1,2}(?<port>\d{2,5})`,
-  String.raw`(?<![\w./:-])(?<host>\d{1,3}(?:\.\d{1,3}){3}):(?<port>\d{2,5})\b(?!->|: (?:no such host|server misb))`,
+  String.raw`(?<![\w.:-])(?<host>\d{1,3}(?:\.\d{1,3}){3}):(?<port>\d{2,5})\b(?!->|: (?:no such host|server misb))`,
   String.raw`\b[a-z]{2,12}://(?:[^\s@/]{1,100}@)?${HOST}(?::(?<port>\d{2,5}))?`,
   String.raw`(?<![\w./:-])(?<host>[a-z][\w.-]{0,100})(?<!\.(?:go|js|ts|py|rb|rs|java|php|c|cc|cpp|conf|yml|yaml)):(?<port>\d{2,5})\b(?!:\d)`,
   String.raw`(?:remote host \(|server on '|connect(?:ing)? to )${HOST}(?:[)']| port (?<port>\d{2,5}))`,
@@ -18,11 +18,11 @@ const BARE_FILE = /["'`]([\w.-][\w./-]{0,100}\.\w{2,10})\\?["'`]/;
 const VARIABLE = /\b[A-Z][A-Z\d]{0,30}_[A-Z\d_]{1,60}\b/;
 /** Times, levels, process ids and bracketed tags, which lead a line and say nothing. */
 const PREFIX =
-  /^(?:\[[^\]]{0,60}\]:?|[\d/:.,TZ+#*-]{1,40}:?(?= )|\d{1,8}:[MCSX] \d\d \w{3}|UTC|(?:FATAL|PANIC|CRITICAL|ERROR|ERR|WARN(?:ING)?|INFO|LOG)\b(?: ERROR)?:?|(?:error|fatal|nginx|Caused by):|Exception in thread "[^"]{0,80}"|(?:ts|time|t|level|lvl|caller|source|logger)=\S{1,80}|[!|])\s{0,10}/;
+  /^(?:\[[^\]]{0,60}\]:?|[\d/:.,TZ+#*-]{1,40}:?(?= )|\d{1,8}:[MCSX] \d\d \w{3}|UTC|GMT|<[\d.]{1,20}>|(?:FATAL|PANIC|CRITICAL|ERROR|ERR|WARN(?:ING)?|INFO|LOG)\b(?: ERROR)?:?|(?:[Ee]rror|fatal(?: error)?|nginx|Caused by|what\(\)):|Unhandled exception\.|Exception in thread "[^"]{0,80}"|(?:ts|time|t|level|lvl|caller|source|logger)=\S{1,80}|[!|])\s{0,10}/;
 
 export function endpointIn(message: string): string | undefined {
   for (const pattern of ENDPOINTS) {
-    const { host, port } = pattern.exec(message)?.groups ?? {};
+    const { host, port } = pattern.exec(message.replaceAll("`", ""))?.groups ?? {};
     if (host && !/^[\d-]+(?:T\d+)?$/.test(host)) return port ? `${host}:${port}` : host;
   }
   const port = PORT.exec(message)?.[1];

@@ -35,35 +35,44 @@ const TAIL_LENGTH = 300;
 const REQUEST =
   /\b(?:GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS) {1,5}"?\/\S{0,400}(?: HTTP\/[\d.]{1,3})?\\?"?(?: {1,3}(?:-|->|=>|→))? {1,3}(?:status=)?(\d{3})\b|\bmethod=\w{3,7} .{0,300}\bstatus=(\d{3})\b|\| (\d{3}) \|.{0,60}\| \w{3,7} /;
 const VISITORS_PART =
-  /\b(?:request|referrer): "[^"]{0,400}"|\b(?:q|query|search|term|title|subject|ua|user_agent|body|input)=(?:"[^"]{0,400}"|\S{1,400})|(?<=\b(?:GET|POST|PUT|PATCH|DELETE) )\/\S{1,400}/g;
+  /\b(?:request|referrer|, host): "[^"]{0,400}"|(?<=, (?:client|server): )[^,]{1,100}|\b(?:q|query|search|term|title|subject|ua|user_agent|body|input)=(?:"[^"]{0,400}"|\S{1,400})|(?<=\b(?:GET|POST|PUT|PATCH|DELETE) )\/\S{1,400}/g;
+/** .NET prints an entry's level on one line, and its message indented under it. */
+const DOTNET_HEADER = /^(?:info|warn|fail|crit|dbug): [\w.]{1,200}\[\d{1,10}\]$/;
 const FRAME = [
+  DOTNET_HEADER,
   /^\s{1,20}(?:at |from \S|File "|\.\.\. \d|\/\S{1,300}:\d|\d{1,3}: +(?:0x|\w{1,60}::))/,
   /^(?:goroutine \d|created by |Traceback \(most|During handling of|The above exception|Stack trace:|#\d{1,3} |Require stack:|Node\.js v\d|note: run with|stack backtrace:|<--- |exit status \d{1,3}$)/,
   /^[\w./*()-]{1,200}\((?:0x|\{|\.\.\.|\)$)|^\s{0,20}(?:throw |raise )|^[^a-z\d]{0,400}$/i,
   // PostgreSQL echoes the statement, whose words are the user's.
   /\b(?:STATEMENT|QUERY): {2}|LOG: {2}(?:statement|duration):/,
 ];
+/** Under an echoed line of source, it marks the place. */
+const POINTER = /^\s*\^+\s*$/;
 /** The head of an exception or a panic, in any of the common runtimes. */
 export const EXCEPTION =
-  /\b[A-Z]\w{0,60}(?:Error|Exception)\b(?::| \[|\)|$)|^Error(?::| \[)|^Exception\b|^panic: |panicked at|^fatal error: |Caused by: |[Uu]n(?:caught|handled) ?(?:\w{1,10} )?(?:[Ee]xception|[Ee]rror|[Rr]ejection)|terminate called|^\*\* \(|Kernel pid terminated/;
+  /\b[A-Z]\w{0,60}(?:Error|Exception)\b(?::| \[|\)|$)|^Error(?::| \[)|^Exception\b|^panic: |panicked at|^fatal error: |Caused by: |[Uu]n(?:caught|handled) ?(?:\w{1,10} )?(?:[Ee]xception|[Ee]rror|[Rr]ejection)|UnhandledPromiseRejection|terminate called|^\*\* \(|Kernel pid terminated/;
 export const TROUBLE_WORDS =
   /\b(?:err(?:or|no)?s?|fail(?:ed|ure|ing|s)?|fatal|cannot|can't|could not|couldn't|unable|invalid|denied|refused|missing|not found|no such|timed out|timeout|abort(?:ed|ing)?|crash(?:ed)?|killed|unexpected(?:ly)?|giving up|must|unknown|unsupported|exceeded|died)\b(?![=_-])/i;
 
 export function readLines(printed: LogLine[]): Line[] {
   let inPythonTrace = false;
-  return printed.map((entry) => {
-    const line = readLine(entry);
+  let headed: Level | null = null;
+  return printed.map((entry, index) => {
+    const line = readLine(entry, headed);
+    if (!line.indented) headed = DOTNET_HEADER.test(line.message) ? line.level : null;
     // Python echoes the source under each frame, and source can hold any words.
     inPythonTrace = line.indented && (inPythonTrace || line.message.startsWith('File "'));
-    return inPythonTrace ? { ...line, role: "frame" } : line;
+    const isEcho = POINTER.test(printed[index + 1]?.text.slice(0, HEAD_LENGTH) ?? "");
+    return inPythonTrace || (isEcho && line.level === null) ? { ...line, role: "frame" } : line;
   });
 }
 
-function readLine({ at, text }: LogLine): Line {
+function readLine({ at, text }: LogLine, headed: Level | null): Line {
   const whole = uncoloured(text).trimEnd();
   const json = readJsonLine(whole);
   const plain = cut(json?.message ?? whole);
-  const level = json ? json.level : levelOf(plain);
+  const indented = /^\s/.test(whole);
+  const level = json ? json.level : indented && headed ? headed : levelOf(plain);
   const message = plain.replaceAll(VISITORS_PART, "").trim();
   const status = json?.status ?? requestStatus(plain, level);
   const harmless = status === null && level !== "fatal" && HARMLESS.some((pattern) => pattern.test(message));
@@ -74,7 +83,7 @@ function readLine({ at, text }: LogLine): Line {
     role: status === null ? roleOf(plain, message, level, harmless) : "request",
     level,
     status,
-    indented: /^\s/.test(whole),
+    indented,
     harmless,
     at: at === null ? null : Date.parse(at) || null,
     printedAt: printedTime(whole),

@@ -2,10 +2,10 @@ import type { Line } from "./line.ts";
 
 const COLLECTION = /(?:Pause Full|Full GC).{0,80}?(\d{1,9})[KMG]->(\d{1,9})[KMG]\((\d{1,9})[KMG]\)/;
 const HOLDING =
-  "rss|heap\\w{0,6}|mem(?:ory)?|cached?|retained|resident|allocated|buffer(?:ed)?|sessions|entries|backlog|held|holding|goroutines";
+  "rss|heap\\w{0,6}|mem(?:ory)?|cached?|retained|resident|allocated|buffer(?:ed)?|sessions|entries|backlog|held|holding|goroutines|objects|listeners";
 const AMOUNT = new RegExp(
   `\\b(?:${HOLDING})(?:\\b|_)\\D{0,20}(\\d{1,12}(?:\\.\\d{1,6})?)|(\\d{1,12}) ?(?:[KMG]i?B )?(?:${HOLDING})\\b`,
-  "i",
+  "gi",
 );
 const ABOUT_MEMORY = /\d ?(?:[KMG]i?B|[MG])\b|\b(?:memory|heap|rss)\b/i;
 const LEAST_SAMPLES = 3;
@@ -23,11 +23,27 @@ export function futileCollection(lines: Line[]): Line | undefined {
 
 /** The last of a series of lines in which the program reports holding ever more. */
 export function reportedGrowth(lines: Line[]): Line | undefined {
+  return reportSeries(lines)
+    .find((samples) => {
+      const table = samples.map(amountsIn);
+      return table[0]?.some((_, column) => grows(table.map((row) => row[column] ?? 0)));
+    })
+    ?.at(-1);
+}
+
+/** Whether the program keeps reporting its memory, and it is not growing. */
+export function reportsLevelUse(lines: Line[]): boolean {
+  const ofMemory = reportSeries(lines).filter(([first]) => first && ABOUT_MEMORY.test(first.message));
+  return ofMemory.length > 0 && !reportedGrowth(lines);
+}
+
+function reportSeries(lines: Line[]): Line[][] {
   const reports = lines.filter(
-    (line) => line.role !== "request" && line.role !== "frame" && AMOUNT.test(line.message),
+    (line) => line.role !== "request" && line.role !== "frame" && amountsIn(line).length > 0,
   );
-  const series = [...Map.groupBy(reports, (line) => line.shape).values()];
-  return series.find((samples) => samples.length >= LEAST_SAMPLES && grows(samples.map(amountIn)))?.at(-1);
+  return [...Map.groupBy(reports, (line) => line.shape).values()].filter(
+    (samples) => samples.length >= LEAST_SAMPLES,
+  );
 }
 
 export function lastWordOnMemory(lines: Line[]): Line | undefined {
@@ -37,9 +53,8 @@ export function lastWordOnMemory(lines: Line[]): Line | undefined {
   );
 }
 
-function amountIn(line: Line): number {
-  const found = AMOUNT.exec(line.message);
-  return Number(found?.[1] ?? found?.[2]);
+function amountsIn(line: Line): number[] {
+  return [...line.message.matchAll(AMOUNT)].map((found) => Number(found[1] ?? found[2]));
 }
 
 function grows(amounts: number[]): boolean {

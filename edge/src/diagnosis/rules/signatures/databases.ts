@@ -9,6 +9,7 @@ export const DATABASES: Signature[] = [
     patterns: [
       /\b(?:database|role) \\?"[^"]{1,80}" does not exist|Unknown database '|NoDatabaseError|NoSuchBucket|NOT_FOUND - no (?:queue|exchange)|vhost \S{1,60} not found|UNKNOWN_TOPIC_OR_PART|index_not_found_exception/i,
     ],
+    clientsCauseIt: true,
     cause: "It is set to use something that was never created: {message}.",
     fix: "Create it, or correct its name. A database image runs its set-up only on an empty volume.",
   },
@@ -34,6 +35,7 @@ export const DATABASES: Signature[] = [
       /no such (?:table|column)|Unknown column '|Duplicate column name|Invalid object name|Schema-validation: |PendingMigrationError|Migrations are pending/i,
       /Migration checksum mismatch|Can't locate revision|InconsistentMigrationHistory|Multiple head revisions|\bP30(?:05|09|18)\b|migration directory is corrupt/i,
     ],
+    clientsCauseIt: true,
     cause: "The database's schema does not match this version of the program: {message}.",
     fix: "Run or repair the migrations, or go back to the version that matches the schema.",
   },
@@ -89,6 +91,7 @@ export const DATABASES: Signature[] = [
     patterns: [
       /database (?:table )?is locked|SQLITE_BUSY|(?:ERROR: {1,2}|Error: |Detected: )deadlock detected|Deadlock found when trying|Lock wait timeout exceeded|could not serialize access/i,
     ],
+    clientsCauseIt: true,
     cause: "It could not get a database lock that another transaction held: {message}.",
     fix: "Find the long transaction, and make the program wait and retry.",
   },

@@ -52,7 +52,7 @@ export const LIMITS: Signature[] = [
   {
     id: "pool-exhausted",
     type: "dependency_failure",
-    strength: "root",
+    strength: "symptom",
     restart: "if-it-had-worked",
     patterns: [
       /Connection is not available, request timed out|QueuePool limit of size|Timeout acquiring a connection/i,

@@ -55,7 +55,7 @@ export const MEMORY: Signature[] = [
     id: "php-memory-limit",
     type: "oom",
     strength: "root",
-    restart: "never",
+    restart: "if-it-did-not-cope",
     patterns: [/Allowed memory size of (?<bytes>\d{1,20}) bytes exhausted/i],
     cause: "A PHP script used up its memory_limit of {bytes} bytes.",
     fix: "Raise `memory_limit`, or make the script load less at once.",
@@ -92,7 +92,7 @@ export const MEMORY: Signature[] = [
     id: "oom-kill",
     type: "oom",
     strength: "symptom",
-    restart: "if-it-had-worked",
+    restart: "if-it-did-not-cope",
     atInfoLevel: true,
     patterns: [
       /Perhaps out of memory|\boom[- _]?kill(?:ed|er)\b/i,

@@ -78,7 +78,7 @@ export const RUNTIMES: Signature[] = [
     id: "native-crash",
     type: "app_crash",
     strength: "vague",
-    restart: "if-it-had-worked",
+    restart: "if-it-did-not-cope",
     patterns: [
       /Segmentation fault|^(?!\[signal ).{0,200}\bSIG(?:SEGV|BUS|ABRT)\b|\bsegfault\b|(?:got|by|on) signal:? (?:11|6)\b|double free|malloc\(\): |free\(\): invalid|stack smashing|Assertion .{1,120} failed/i,
     ],

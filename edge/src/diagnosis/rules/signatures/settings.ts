@@ -8,7 +8,7 @@ export const SETTINGS: Signature[] = [
     restart: "never",
     patterns: [
       /(?:password|password option) is not specified|You (?:must|need to) specify .{0,40}PASSWORD/i,
-      /(?:KeyError:|key not found:|Undefined (?:array key|index):?) ['"]?(?<variable>[A-Z][A-Z0-9_]{3,60})\b/,
+      /(?:KeyError:|key not found:|Undefined (?:array key|index):?) ['"]?(?<variable>[A-Z][A-Z0-9]{0,30}_[A-Z0-9_]{1,60}|PORT|HOST|TOKEN|SECRET|PASSWORD)\b/,
       /\b(?<variable>[A-Z][A-Z0-9]{0,30}_[A-Z0-9_]{1,60})\b["'`]?:? (?:\w{1,12} ){0,3}(?:not (?:set|defined|provided|specified|configured|found)|unset|undefined|missing|required|empty|must (?:be (?:set|defined|provided)|not be empty))/,
       /(?:[Mm]issing|[Rr]equired|[Uu]ndefined|[Pp]lease (?:set|provide|define)|must (?:set|provide|define))\b.{0,50}?\b(?<variable>[A-Z][A-Z0-9]{0,30}_[A-Z0-9_]{1,60})\b/,
       /(?<variable>\w{1,60}): (?:unbound variable|parameter (?:null or )?not set)/,
@@ -44,6 +44,7 @@ export const SETTINGS: Signature[] = [
       /\byaml: |YAML(?:Exception|Error|ParseError)|yaml\.(?:scanner|parser|constructor)\.|Psych::SyntaxError|\btoml: |TOMLDecodeError|mapping values are not allowed|field \S{1,60} not found in type|unknown (?:field|setting|config\w{0,10} (?:key|option))/i,
       /Failed to bind properties|Invalid config value|ImproperlyConfigured|OptionsValidationException|cuttlefish.{0,40}error|Error parsing configuration/i,
       /(?:\.(?:ya?ml|toml|conf|ini|cnf|cfg|env|properties)|(?:config|settings)\w{0,20}\.json)\b.{0,80}(?:syntax|parse|unexpected|invalid|malformed|expected)/i,
+      /FATAL CONFIG FILE ERROR|^>>> '/,
     ],
     cause: "Its configuration is invalid: {message}.",
     fix: "Correct the setting that the quoted line names, then start it again.",
@@ -59,6 +60,7 @@ export const SETTINGS: Signature[] = [
       /\b(?<variable>[A-Z][A-Z0-9]{0,30}_[A-Z0-9_]{1,60}|PORT)\b.{0,40}(?:must be|is invalid|not (?:a )?valid|invalid (?:value|syntax))/,
       /ERR_SOCKET_BAD_PORT|invalid (?:port|dsn|connection string|database url|time ?zone|log level)|not a valid port|unknown time ?zone|Could not parse .{0,20}URL|unsupported protocol scheme|No suitable driver|Can't load plugin: sqlalchemy/i,
     ],
+    clientsCauseIt: true,
     cause: "A setting has a value that it cannot use: {message}.",
     fix: "Correct {variable|the setting} and recreate the container.",
   },
@@ -84,6 +86,7 @@ export const SETTINGS: Signature[] = [
       /auth(?:entication)? ?(?:failed|failure|error)|AUTH_FAILED|bad auth|invalid (?:username-)?password|(?:invalid|incorrect|bad|wrong) (?:api[ _-]?key|credentials|client[ _]secret)|Permission denied \(publickey/i,
       /InvalidAccessKeyId|SignatureDoesNotMatch|invalid_(?:client|grant|auth)|Improper token|TokenInvalid|invalid token was provided|does not support authentication protocol|Authentication plugin .{1,40} cannot be loaded/i,
     ],
+    clientsCauseIt: true,
     cause: "The credentials for {user|a service that it uses} were rejected: {message}.",
     fix: "Correct the password or key. A database keeps the password that it was first created with, whatever its variables say now.",
   },
@@ -95,6 +98,7 @@ export const SETTINGS: Signature[] = [
     patterns: [
       /\b401\W{1,3}(?:Client Error: )?Unauthori[sz]ed|\b403\W{1,3}(?:Client Error: )?Forbidden|status(?: code)?\W{1,3}40[13]\b|permission denied for (?:table|schema|database|relation|sequence)|not authorized (?:on|to)|\bAccessDenied\b/i,
     ],
+    clientsCauseIt: true,
     cause: "A service that it uses refuses it access: {message}.",
     fix: "Check its key or token, and the rights of the account.",
   },
@@ -121,5 +125,16 @@ export const SETTINGS: Signature[] = [
     ],
     cause: "It cannot use its configuration: {message}.",
     fix: "Correct the configuration, then start it again.",
+  },
+  {
+    id: "setting-retired",
+    type: "config_error",
+    strength: "vague",
+    restart: "never",
+    patterns: [
+      /is set but deprecated|deprecated (?:env|option|setting|config)|(?:is|are) no longer (?:supported|used|accepted)|(?:has been|was) (?:removed|renamed) in/i,
+    ],
+    cause: "It was given a setting that this version no longer takes: {message}.",
+    fix: "Follow the release notes to replace the setting, or go back to the earlier image.",
   },
 ];

@@ -5,22 +5,31 @@ import type { IncidentType } from "../../diagnosis.ts";
  * - `never`: the process will meet the same configuration, data or limit again.
  * - `always`: it holds something stale that it will not drop by itself.
  * - `if-it-had-worked`: after a spell of work it is a leak or a rare input; at start-up it is not.
+ * - `if-it-did-not-cope`: the same, for a fault in one worker, which a parent that is still well replaces.
  * - `if-it-gave-up`: the fault is elsewhere, so only a process that quit without retrying needs one.
  * - `if-tmpfs`: the trouble is in a file, which a restart removes only from a tmpfs.
  */
-export type RestartRule = "never" | "always" | "if-it-had-worked" | "if-it-gave-up" | "if-tmpfs";
+export type RestartRule =
+  | "never"
+  | "always"
+  | "if-it-had-worked"
+  | "if-it-did-not-cope"
+  | "if-it-gave-up"
+  | "if-tmpfs";
 
 /** One way to fail, and the words in which programs report it. */
 export interface Signature {
   id: string;
   type: IncidentType;
-  /** `root` names a cause, `symptom` may follow from another line's, and `vague` only names an area. */
-  strength: "root" | "symptom" | "vague";
+  /** `root` names a cause, `symptom` may follow from another line's, `vague` names an area, and `hint` yields to any error. */
+  strength: "root" | "symptom" | "vague" | "hint";
   restart: RestartRule;
   /** Tried on one line's message. Bound every repeat (`.{0,80}`, never `.*`). */
   patterns: RegExp[];
   /** Set when programs report it at info level, where alarming words otherwise count for nothing. */
   atInfoLevel?: true;
+  /** Set when a server logs the same for one client's mistake, so that a well one must keep repeating it. */
+  clientsCauseIt?: true;
   /**
    * One sentence. `{slot|fallback}` takes a pattern's group of that name; `endpoint`, `path`,
    * `variable` and `message` are also looked for in the line and its neighbours.

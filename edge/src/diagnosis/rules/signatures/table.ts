@@ -9,7 +9,7 @@ import type { Signature } from "./signature.ts";
 import { STORAGE } from "./storage.ts";
 import { TLS } from "./tls.ts";
 
-const STRENGTHS = ["root", "symptom", "vague"];
+const STRENGTHS = ["root", "symptom", "vague", "hint"];
 
 /** The first that fits a line wins: the stronger, and then the earlier here. */
 export const SIGNATURES: Signature[] = [

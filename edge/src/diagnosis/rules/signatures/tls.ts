@@ -44,6 +44,7 @@ export const TLS: Signature[] = [
     patterns: [
       /wrong[ _]version[ _]number|HTTP response to HTTPS client|does not look like a TLS handshake|(?:does not support SSL|SSL is not enabled on the server)|SSL(?:\/TLS)? (?:connection )?(?:is )?required|insecure transport are prohibited|alert protocol version|no shared cipher/i,
     ],
+    clientsCauseIt: true,
     cause: "It and {endpoint|the service that it calls} disagree on whether or how to use TLS.",
     fix: "Make the scheme, port and TLS settings agree on both sides.",
   },

@@ -1,7 +1,7 @@
 import type { ContainerState } from "@deckhand/shared/container";
 import { count } from "../../../wording.ts";
 import type { Finding } from "../../diagnosis.ts";
-import { saysAskedToStop } from "../logs/course.ts";
+import { saysAskedToStop, saysDone } from "../logs/course.ts";
 import { futileCollection, reportedGrowth } from "../logs/memory-trend.ts";
 import type { Suspect } from "../logs/suspects.ts";
 import { lastWords, quoteLines, quoteState } from "../quotes.ts";
@@ -49,13 +49,16 @@ function explainRun(scene: Scene, state: ContainerState): Finding {
   const looksDeliberate = exitCode === 0 || exitCode === SIGKILL || STOP_SIGNALS.has(exitCode ?? 0);
   if (looksDeliberate) {
     const request = scene.lines.slice(-60).findLast(saysAskedToStop);
-    const cause = request && !scene.looping ? undefined : above(OUTWEIGHS_CLEAN_EXIT);
+    const gotPastIt =
+      request !== undefined || (top?.work ?? 0) >= 1 || (exitCode === 0 && saysDone(lastWords(scene)));
+    const cause = gotPastIt && !scene.looping ? undefined : above(OUTWEIGHS_CLEAN_EXIT);
     if (cause) return findingFromLine(scene, cause);
     if (!scene.looping) return deliberateEnd(scene, state);
     if (exitCode === 0) return finishedJobLoop(scene, state);
   }
   const cause = above(meaning || exitCode === LOST_BY_DOCKER ? OUTWEIGHS_EXIT_CODE : BETTER_THAN_NOTHING);
-  if (cause && (cause.match || meaning?.type !== "config_error")) return findingFromLine(scene, cause);
+  const fromLine = cause && findingFromLine(scene, cause);
+  if (fromLine && (fromLine.signature !== CRASH || meaning?.type !== "config_error")) return fromLine;
   const evidence = [...quoteLines(scene, [cause?.line, lastWords(scene), top?.line]), ...quoteState(scene)];
   if (!meaning) return { ...silentEnd(scene, exitCode), evidence };
   const { restart, ...known } = meaning;

@@ -8,6 +8,7 @@ import { adviseRestart, isOnTmpfs } from "../restart-advice.ts";
 import type { Scene } from "../scene.ts";
 import type { RestartRule, Signature } from "../signatures/signature.ts";
 import type { Match } from "../signatures/table.ts";
+import { refusesItsSettings } from "./refused-settings.ts";
 
 /** Every crash that no signature explains, whether once or in a loop. */
 export const CRASH = "crash";
@@ -45,19 +46,28 @@ function recognised(scene: Scene, suspect: Suspect, { signature, groups }: Match
   };
 }
 
-/** A live process that replaces its own workers or connections is already doing what a restart would. */
-function restartRule({ alive, lines, state }: Scene, signature: Signature, suspect: Suspect): RestartRule {
+/** A live process that replaces its own connections is already doing what a restart would. */
+function restartRule({ alive, lines }: Scene, signature: Signature, suspect: Suspect): RestartRule {
   if (!alive || signature.restart !== "if-it-had-worked") return signature.restart;
-  const replacesWorkers = signature.id === "oom-kill" || signature.id === "native-crash";
-  if (replacesWorkers && state?.health?.status !== "unhealthy") return "never";
   const reconnects = signature.id === "connection-lost" && lines.slice(suspect.index).some(saysRetrying);
   return reconnects ? "never" : signature.restart;
 }
 
-function unrecognised(scene: Scene, { line, index, score }: Suspect): Omit<Finding, "evidence"> {
+function unrecognised(scene: Scene, suspect: Suspect): Omit<Finding, "evidence"> {
+  const { line, index, score } = suspect;
   // Rust, among others, puts the message on the line under its header.
   const [under] = line.message.endsWith(":") ? elaboration(scene.lines, index) : [];
   const said = gist(under ? `${line.message} ${under.message}` : line.message);
+  if (refusesItsSettings(scene, suspect)) {
+    return {
+      type: "config_error",
+      signature: "config-unusable",
+      cause: `It stopped while starting, probably over a setting: “${said}”.`,
+      restartHelps: "unlikely",
+      fix: "Correct the setting that the quoted line is about, and recreate the container.",
+      confidence: "medium",
+    };
+  }
   const isClear = score >= FAIR_SCORE || line.level === "fatal" || EXCEPTION.test(line.message);
   const restartHelps = adviseRestart(scene, "if-it-had-worked", index);
   const opening = scene.alive

@@ -14,10 +14,9 @@ export function oomKill(scene: Scene, state: ContainerState): Finding {
   const said = scene.suspects.find(
     ({ match }) => match?.signature.type === "oom" || match?.signature.type === "memory_pressure",
   );
-  const lines = [said?.line, reportedGrowth(scene.lines), lastWordOnMemory(scene.lines), lastWords(scene)];
-  // A parent that is still well has replaced the worker by itself.
-  const coping = scene.alive && state.health?.status !== "unhealthy";
-  const restartHelps = adviseRestart(scene, coping ? "never" : "if-it-had-worked");
+  const signs = [said?.line, reportedGrowth(scene.lines), lastWordOnMemory(scene.lines)];
+  const lines = [signs.find(Boolean), lastWords(scene), ...signs];
+  const restartHelps = adviseRestart(scene, "if-it-did-not-cope");
   return {
     type: "oom",
     signature: "oom-kill",

@@ -1,7 +1,7 @@
 import type { ContainerState } from "@deckhand/shared/container";
 import { count } from "../../../wording.ts";
 import { type Finding, NOTHING_WRONG } from "../../diagnosis.ts";
-import { EXCEPTION } from "../logs/line.ts";
+import { EXCEPTION, TROUBLE_WORDS } from "../logs/line.ts";
 import type { Suspect } from "../logs/suspects.ts";
 import { quoteHealth, quoteLines, quoteState } from "../quotes.ts";
 import type { Scene } from "../scene.ts";
@@ -50,7 +50,7 @@ function hasFreshOomFlag({ oomKilled, finishedAt, uptimeMs }: ContainerState): b
 }
 
 /** Whether a line reports something that is still going on. */
-function isLive({ suspects, lines }: Scene, suspect: Suspect, unhealthy: boolean): boolean {
+function isLive({ suspects, lines, state }: Scene, suspect: Suspect, unhealthy: boolean): boolean {
   const { line, match, work, recovered, score } = suspect;
   if (line.level === "info" && !match?.signature.atInfoLevel) return false;
   if (unhealthy && score >= EXPLAINS_FAILING_CHECK) return true;
@@ -64,11 +64,15 @@ function isLive({ suspects, lines }: Scene, suspect: Suspect, unhealthy: boolean
     repeats.length >= REPEATS &&
     workBetween + work <= WORK_PER_ERROR * repeats.length &&
     work <= WORK_PER_ERROR + workBetween / repeats.length;
+  const passesCheck = state?.health?.status === "healthy";
+  if (match?.signature.clientsCauseIt && (passesCheck || line.level === "warn"))
+    return keepsHappening && !(passesCheck && line.level === "warn");
   if (match?.signature.strength === "root") return keepsHappening || work <= WORK_AFTER_ONE_ERROR;
-  if (match) return keepsHappening || (work === 0 && (line.level !== "warn" || repeats.length > 1));
+  if (match) return keepsHappening || (work < 1 && (line.level !== "warn" || repeats.length > 1));
   const isError = line.level === "error" || line.level === "fatal" || EXCEPTION.test(line.message);
-  if (!isError || work > 0) return false;
-  const sinceLastWork = repeats.filter((other) => other.work === 0).length;
+  if (work >= 1) return false;
+  const sinceLastWork = repeats.filter((other) => other.work < 1).length;
+  if (!isError) return sinceLastWork >= REPEATS && !passesCheck && TROUBLE_WORDS.test(line.message);
   return (
     sinceLastWork >= REPEATS ||
     line.level === "fatal" ||

@@ -2,7 +2,7 @@ import type { ContainerState } from "@deckhand/shared/container";
 import { mebibytes } from "../../../wording.ts";
 import type { Finding } from "../../diagnosis.ts";
 import { showsWork } from "../logs/course.ts";
-import { futileCollection, lastWordOnMemory, reportedGrowth } from "../logs/memory-trend.ts";
+import { futileCollection, lastWordOnMemory, reportedGrowth, reportsLevelUse } from "../logs/memory-trend.ts";
 import { lastWords, quoteHealth, quoteLines } from "../quotes.ts";
 import { runLengthMs } from "../restart-advice.ts";
 import type { Scene } from "../scene.ts";
@@ -49,7 +49,9 @@ function memoryStrain(scene: Scene, state: ContainerState): Finding | null {
   const growth = reportedGrowth(scene.lines);
   const work = scene.lines.filter((line) => showsWork(line) && !/start|boot|load|listen/i.test(line.message));
   const hadTimeToLeak = runLengthMs(scene) >= TIME_TO_LEAK_MS || work.length >= LINES_TO_LEAK;
-  const leaks = !DATA_STORE.test(state.image) && (growth !== undefined || hadTimeToLeak);
+  const leaks =
+    !DATA_STORE.test(state.image) &&
+    (growth !== undefined || (hadTimeToLeak && !reportsLevelUse(scene.lines)));
   return {
     type: "memory_pressure",
     signature: "memory-pressure",

@@ -1,0 +1,151 @@
+import {
+  type Fault,
+  NGINX,
+  PYTHON_LOGGING,
+  REDIS,
+  alone,
+  ends,
+  loops,
+  nginxConfig,
+  servePostgres,
+  serveWeb,
+  truth,
+  visit,
+} from "./fault.ts";
+
+const PROXY = { "nginx.conf": nginxConfig("proxy_pass http://web:8000;") };
+const WORKERS_UP = /start worker process \d/;
+
+const POLLER = `${PYTHON_LOGGING}
+import psycopg2, sys
+connection = psycopg2.connect(host="db", user="shop", password="right", dbname="postgres")
+connection.autocommit = True
+while True:
+    try:
+        connection.cursor().execute("select 1")
+        log.info("outbox is empty")
+    except psycopg2.Error as error:
+        if "--carry-on" not in sys.argv:
+            raise
+        log.error("poll: %s", error)
+    time.sleep(0.5)`;
+
+export const CONNECTIONS: Fault[] = [
+  {
+    id: "python-database-restarted",
+    truth: truth(["dependency_failure"], "psycopg2.", "helps"),
+    files: { "poller.py": POLLER },
+    async cause(stage) {
+      const database = await servePostgres(stage);
+      const subject = await alone("exec python3 poller.py", [], (poller) => poller.untilLogged(/outbox/, 3))(
+        stage,
+      );
+      await database.stop();
+      await database.start();
+      await subject.untilEnded();
+      return subject;
+    },
+  },
+  {
+    id: "python-keeps-dead-connection",
+    truth: truth(["dependency_failure"], "connection already closed", "helps"),
+    files: { "poller.py": POLLER },
+    async cause(stage) {
+      const database = await servePostgres(stage);
+      const subject = await alone("exec python3 poller.py --carry-on", [], (poller) =>
+        poller.untilLogged(/outbox/, 3),
+      )(stage);
+      await database.stop();
+      await database.start();
+      await subject.untilLogged(/already closed/, 3);
+      return subject;
+    },
+  },
+  {
+    id: "nginx-backend-not-listening",
+    truth: truth(["dependency_failure"], "Connection refused", "does not help"),
+    files: PROXY,
+    async cause(stage) {
+      await stage.serve("web", "echo up; exec sleep 600", /up/);
+      return alone(NGINX, [], async (subject) => {
+        await subject.untilLogged(WORKERS_UP);
+        await subject.exec(visit("/", "/basket", "/"));
+      })(stage);
+    },
+  },
+  {
+    id: "nginx-upstream-absent",
+    truth: truth(
+      ["dependency_failure", "network_error", "restart_loop"],
+      "host not found in upstream",
+      "does not help",
+    ),
+    files: PROXY,
+    cause: loops(NGINX),
+  },
+  {
+    id: "redis-replica-without-primary",
+    truth: truth(["dependency_failure"], "Connection refused", "does not help"),
+    async cause(stage) {
+      await stage.serve("primary", "echo up; exec sleep 600", /up/);
+      return alone(`${REDIS.serve} --replicaof primary 6379`, [], (subject) =>
+        subject.untilLogged(/refused/, 3),
+      )(stage);
+    },
+  },
+  {
+    id: "nginx-backend-moved",
+    truth: truth(["network_error", "dependency_failure"], "while connecting to upstream", "helps"),
+    files: PROXY,
+    async cause(stage) {
+      const old = await serveWeb(stage);
+      const subject = await alone(NGINX, [], (proxy) => proxy.untilLogged(WORKERS_UP))(stage);
+      await subject.exec(visit("/", "/"));
+      await serveWeb(stage);
+      await old.stop();
+      // Connections hang until the kernel forgets the old neighbour.
+      await subject.exec("curl -s -m 90 http://127.0.0.1:8080/");
+      await subject.exec(visit("/", "/"));
+      return subject;
+    },
+  },
+  {
+    id: "node-misspelt-host",
+    truth: truth(["network_error", "config_error"], "getaddrinfo", "does not help"),
+    files: { "main.js": "require('net').connect(5432, 'databse');\n" },
+    cause: ends("exec node main.js"),
+  },
+  {
+    id: "python-no-route",
+    truth: truth(["network_error"], "unreachable", "does not help"),
+    files: {
+      "sync.py": `${PYTHON_LOGGING}
+import socket
+while True:
+    try:
+        socket.create_connection(("2001:db8::7", 443), 2)
+    except OSError as error:
+        log.warning("upload postponed: %s", error)
+    time.sleep(0.5)`,
+    },
+    // IPv6 is on for loopback alone, so the kernel refuses without sending anything.
+    cause: alone("exec python3 sync.py", ["--sysctl", "net.ipv6.conf.lo.disable_ipv6=0"], (subject) =>
+      subject.untilLogged(/postponed/, 3),
+    ),
+  },
+  {
+    id: "curl-untrusted-certificate",
+    truth: truth(["config_error", "network_error"], "SSL certificate problem", "does not help"),
+    async cause(stage) {
+      const certify = (name: string) =>
+        `openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=${name} -keyout /tmp/key -out /tmp/cert 2>/dev/null`;
+      await stage.serve(
+        "vault",
+        `${certify("vault")}; exec openssl s_server -key /tmp/key -cert /tmp/cert -accept 8443 -www`,
+        /ACCEPT/,
+        ["--tty"],
+      );
+      return ends(`${certify("other")}; exec curl -fsS --cacert /tmp/cert https://vault:8443/`)(stage);
+    },
+  },
+];
