@@ -43,7 +43,7 @@ export async function openStage(image: string, parent: string, files: Record<str
     );
     // Failing to start is one of the faults.
     await execa("docker", ["start", name], { reject: false });
-    return actor(name);
+    return actor(name, network);
   }
 
   return {
@@ -61,7 +61,7 @@ export async function openStage(image: string, parent: string, files: Record<str
   };
 }
 
-function actor(name: string) {
+function actor(name: string, network: string) {
   const logs = async () => (await execa("docker", ["logs", name], { all: true })).all;
   const until = (what: string, holds: () => Promise<boolean>) =>
     eventually(async () => {
@@ -78,6 +78,8 @@ function actor(name: string) {
       execa("docker", ["exec", name, "sh", "-c", script], { reject: false, timeout: PATIENCE_MS }),
     stop: () => docker("stop", "--time", "3", name),
     start: () => docker("start", name),
+    address: async (): Promise<string> => (await inspect(name)).NetworkSettings.Networks[network].IPAddress,
+    unplug: () => docker("network", "disconnect", network, name),
     untilLogged: (pattern: RegExp, times = 1) =>
       until(
         `logged ${pattern}`,

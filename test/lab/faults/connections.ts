@@ -117,21 +117,26 @@ export const CONNECTIONS: Fault[] = [
   },
   {
     id: "python-no-route",
-    truth: truth(["network_error"], "unreachable", "does not help"),
+    truth: truth(["network_error"], "No route to host", "does not help"),
     files: {
       "sync.py": `${PYTHON_LOGGING}
-import socket
+import socket, sys
 while True:
     try:
-        socket.create_connection(("2001:db8::7", 443), 2)
+        socket.create_connection((sys.argv[1], 8000), 5).close()
+        log.info("uploaded")
     except OSError as error:
         log.warning("upload postponed: %s", error)
     time.sleep(0.5)`,
     },
-    // IPv6 is on for loopback alone, so the kernel refuses without sending anything.
-    cause: alone("exec python3 sync.py", ["--sysctl", "net.ipv6.conf.lo.disable_ipv6=0"], (subject) =>
-      subject.untilLogged(/postponed/, 3),
-    ),
+    async cause(stage) {
+      const peer = await serveWeb(stage);
+      const subject = await stage.run(`exec python3 sync.py ${await peer.address()}`);
+      await subject.untilLogged(/uploaded/);
+      await peer.unplug();
+      await subject.untilLogged(/No route to host/, 2);
+      return subject;
+    },
   },
   {
     id: "curl-untrusted-certificate",

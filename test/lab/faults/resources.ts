@@ -110,10 +110,17 @@ for n in itertools.count():
     },
   },
   {
-    id: "openssl-on-a-small-quota",
+    id: "python-on-a-small-quota",
     truth: truth(["cpu_throttling"], null, "does not help"),
-    cause: alone("exec openssl speed -seconds 3600 sha256", ["--cpus", "0.1"], (subject) =>
-      subject.untilLogged(/Doing sha256/),
+    files: {
+      "worker.py": `${PYTHON_LOGGING}
+import hashlib
+while True:
+    hashlib.pbkdf2_hmac("sha256", b"text", b"salt", 200_000)
+    log.info("account rehashed")`,
+    },
+    cause: alone("exec python3 worker.py", ["--cpus", "0.1"], (subject) =>
+      subject.untilLogged(/rehashed/, 2),
     ),
   },
   {

@@ -1,5 +1,5 @@
 import type { RestartAdvice } from "../diagnosis.ts";
-import { saysReady, saysRetrying, saysStarting, showsWork } from "./logs/course.ts";
+import { saysGivingUp, saysReady, saysRetrying, saysStarting, showsWork } from "./logs/course.ts";
 import { printedUptimeMs } from "./logs/printed-time.ts";
 import type { Scene } from "./scene.ts";
 import type { RestartRule } from "./signatures/signature.ts";
@@ -11,6 +11,8 @@ const FAILED_TO_START =
 /** Work that the next run will begin again from the top. */
 const SAME_INPUT =
   /\b(?:(?:pre)?loading|importing|restoring|replaying|migrating|warming|compiling|building|redeliver\w{1,3}|resuming from)\b/i;
+/** A job of one piece, whose progress is no sign that it can reach the end. */
+const BATCH = /\b(?:importing|restoring|replaying|migrating|backfilling|seeding)\b/i;
 
 /** `index` is the decisive line's, and `path` the file that it names. */
 export function adviseRestart(
@@ -34,10 +36,18 @@ function helps(scene: Scene, rule: RestartRule, index: number, path: string | un
     case "if-it-did-not-cope":
       return (!scene.alive || scene.state?.health?.status === "unhealthy") && hadWorked(scene, index);
     case "if-it-gave-up":
-      return !scene.alive && scene.lines.filter(saysRetrying).length < RETRY_LINES;
+      if (scene.alive) return gaveUpForGood(scene);
+      return scene.lines.filter(saysRetrying).length < RETRY_LINES;
     case "if-tmpfs":
       return isOnTmpfs(scene, path);
   }
+}
+
+/** Giving up again and again is one request after another, and so still trying. */
+function gaveUpForGood({ lines }: Scene): boolean {
+  const surrenders = lines.filter(saysGivingUp);
+  const lastTry = lines.findLast((line) => saysRetrying(line) || saysGivingUp(line));
+  return surrenders.length === 1 && surrenders[0] === lastTry;
 }
 
 /** Whether it got past start-up before the line at `index`. */
@@ -52,7 +62,10 @@ export function hadWorked(scene: Scene, index = scene.lines.length): boolean {
   if (before.some((line) => line.role === "request")) return true;
   const lastNote = before.findLast((line) => line.role === "note" && !line.indented);
   if (lastNote && !scene.alive && !saysReady(lastNote) && SAME_INPUT.test(lastNote.message)) return false;
-  if (before.some(saysReady) || runLengthMs(scene) >= PAST_START_UP_MS) return true;
+  if (before.some(saysReady)) return true;
+  const batches = before.filter((line) => line.role === "note" && BATCH.test(line.message));
+  if (batches.length === 1 && !scene.alive) return false;
+  if (runLengthMs(scene) >= PAST_START_UP_MS) return true;
   const work = before.filter(showsWork);
   // With no start in sight, the log begins in the middle of a long run.
   if (work.length > 0 && scene.lastedMs === null && !before.some(saysStarting)) return true;

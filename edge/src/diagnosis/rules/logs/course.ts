@@ -7,11 +7,13 @@ const RECOVERED =
   /\b(?:(?:re)?connected|(?:re-?)?established|recovered|restored|resumed|succeeded|successful(?:ly)?|back (?:up|online)|is UP|alarm cleared|looks solved|terminated with success)\b/i;
 const NEGATED = /\b(?:not|never|no longer|until|before)\b/i;
 const SHUTDOWN =
-  /\b(?:shutting down|shut ?down|graceful(?:ly)? (?:stop|exit)\w{0,4}|stopping|draining|exiting|terminating(?! connection)|aborting|cleaning up|closing)\b|\bSIG(?:TERM|INT|QUIT)\b/i;
+  /\b(?:shutting down|(?<!to |_)shut ?down(?![_ -]?(?:timeout|hook reg|grace))|graceful(?:ly)? (?:stop|exit)\w{0,4}|stopping|draining|exiting|terminating(?! connection)|aborting|cleaning up|closing)\b|\bSIG(?:TERM|INT|QUIT)\b/i;
 const ASKED_TO_STOP =
   /\bSIG(?:TERM|INT|QUIT|WINCH)\b|\bsignal:? ?(?:15|term|int|quit|terminated|interrupt)\b|(?:fast|smart) shutdown request|(?:User requested|Normal|Warm) shutdown|Received SHUTDOWN|(?:shutdown|stop) signal/i;
 const RETRYING =
-  /\b(?:retry(?:ing)?|retries|reconnecting|trying again|attempts?|giving up|gave up|backing off|still waiting|waiting for (?:the )?(?:database|db|postgres|mysql|redis))\b/i;
+  /\b(?:retry(?:ing)?|retries|reconnect(?:ing)?|trying again|attempts?|giving up|gave up|backing off|still waiting|waiting for (?:the )?(?:database|db|postgres|mysql|redis))\b/i;
+const GAVE_UP =
+  /giving up|gave up|(?:will|shall) not (?:retry|reconnect)|not (?:retrying|reconnecting)|(?:attempts|retries) (?:reached|exhausted)|no (?:more|further) (?:attempts|retries)/i;
 const PROBE = /health|\/(?:ping|ready|readyz|livez|metrics|status)\b/i;
 const WORK =
   /\b(?:ok|done|processed|handled|served|sent|completed?|finished|saved|synced|wrote|stored|delivered|heartbeat|tick|[a-z]{3,12}ed \d{1,12})\b/i;
@@ -42,6 +44,10 @@ export function saysAskedToStop(line: Line): boolean {
 
 export function saysDone(line: Line | undefined): boolean {
   return line?.role === "note" && WORK.test(line.message) && !SHUTDOWN.test(line.message);
+}
+
+export function saysGivingUp(line: Line): boolean {
+  return line.role !== "frame" && line.role !== "request" && GAVE_UP.test(line.message);
 }
 
 export function saysRetrying(line: Line): boolean {

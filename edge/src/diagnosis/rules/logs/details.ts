@@ -12,17 +12,19 @@ const ENDPOINTS = [
   String.raw`(?<![\w./:-])(?<host>[a-z][\w.-]{0,100})(?<!\.(?:go|js|ts|py|rb|rs|java|php|c|cc|cpp|conf|yml|yaml)):(?<port>\d{2,5})\b(?!:\d)`,
   String.raw`(?:remote host \(|server on '|connect(?:ing)? to )${HOST}(?:[)']| port (?<port>\d{2,5}))`,
 ].map((source) => new RegExp(source, "i"));
+const HELP_LINK = /\b(?:see|visit|here|details|information|docs|error at):? https?:\S{1,300}/gi;
 const PORT = /(?:\bport |::|[ "]:)(\d{2,5})\b/i;
 const PATH = /(?<=^|[\s"'`(=[‘])\.?\/[\w.@+-][\w./@+-]{0,200}/g;
 const BARE_FILE = /["'`]([\w.-][\w./-]{0,100}\.\w{2,10})\\?["'`]/;
 const VARIABLE = /\b[A-Z][A-Z\d]{0,30}_[A-Z\d_]{1,60}\b/;
 /** Times, levels, process ids and bracketed tags, which lead a line and say nothing. */
 const PREFIX =
-  /^(?:\[[^\]]{0,60}\]:?|[\d/:.,TZ+#*-]{1,40}:?(?= )|\d{1,8}:[MCSX] \d\d \w{3}|UTC|GMT|<[\d.]{1,20}>|(?:FATAL|PANIC|CRITICAL|ERROR|ERR|WARN(?:ING)?|INFO|LOG)\b(?: ERROR)?:?|(?:[Ee]rror|fatal(?: error)?|nginx|Caused by|what\(\)):|Unhandled exception\.|Exception in thread "[^"]{0,80}"|(?:ts|time|t|level|lvl|caller|source|logger)=\S{1,80}|[!|])\s{0,10}/;
+  /^(?:\[[^\]]{0,60}\]:?|[\d/:.,TZ+#*-]{1,40}:?(?= )|\d{1,8}:[MCSX] \d\d \w{3}|\(\d{1,8}\) :|UTC|GMT|<[\d.]{1,20}>|(?:FATAL|PANIC|CRITICAL|ERROR|ERR|WARN(?:ING)?|INFO|LOG)\b(?: ERROR)?:?|(?:[Ee]rror|fatal(?: error)?|nginx|Caused by|what\(\)):|Unhandled exception\.|Exception in thread "[^"]{0,80}"|(?:ts|time|t|level|lvl|caller|source|logger)=\S{1,80}|[!|])\s{0,10}/;
 
 export function endpointIn(message: string): string | undefined {
+  const text = message.replaceAll("`", "").replaceAll(HELP_LINK, "");
   for (const pattern of ENDPOINTS) {
-    const { host, port } = pattern.exec(message.replaceAll("`", ""))?.groups ?? {};
+    const { host, port } = pattern.exec(text)?.groups ?? {};
     if (host && !/^[\d-]+(?:T\d+)?$/.test(host)) return port ? `${host}:${port}` : host;
   }
   const port = PORT.exec(message)?.[1];

@@ -75,7 +75,9 @@ function readLine({ at, text }: LogLine, headed: Level | null): Line {
   const level = json ? json.level : indented && headed ? headed : levelOf(plain);
   const message = plain.replaceAll(VISITORS_PART, "").trim();
   const status = json?.status ?? requestStatus(plain, level);
-  const harmless = status === null && level !== "fatal" && HARMLESS.some((pattern) => pattern.test(message));
+  // PostgreSQL's FATAL, with its two spaces, may end only one session.
+  const isFatal = level === "fatal" && !message.includes("FATAL:  ");
+  const harmless = status === null && !isFatal && HARMLESS.some((pattern) => pattern.test(message));
   return {
     text,
     message,

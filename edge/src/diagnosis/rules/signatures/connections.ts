@@ -125,6 +125,7 @@ export const CONNECTIONS: Signature[] = [
     patterns: [
       /server closed the connection|terminating connection due to|Connection (?:terminated|lost|closed|dropped|reset)|lost (?:the )?connection|connection to \S{1,120} (?:was )?(?:lost|closed)|closed unexpectedly/i,
       /ECONNRESET|ConnectionReset|CONNECTION_(?:LOST|FORCED)|socket hang up|SSL SYSCALL error|StreamLostError|RemoteDisconnected|missed heartbeats|Heartbeat timeout|broken pipe|\bEPIPE\b|I\/O error occurred while sending to the backend/i,
+      /leader ?election lost|lost (?:the )?(?:leadership|lease)|failed to renew lease/i,
     ],
     clientsCauseIt: true,
     cause: "It lost its connection to {endpoint|a service that it needs}.",
@@ -150,6 +151,7 @@ export const CONNECTIONS: Signature[] = [
     patterns: [
       /\bETIMEDOUT|i\/o timeout|connect(?:ion)?(?: to \S{1,120})? ?(?:timed? ?out)|(?:operation|read|download|request) timed out|handshake timeout|(?:Socket|Read)Timeout|Client\.Timeout exceeded|timeout expired|UND_ERR_CONNECT_TIMEOUT|packet loss/i,
       /urlopen error timed out|Net::(?:Open|Read)Timeout|ConnectTimeout|curl: \(28\)|cURL error 28/i,
+      /TLS key negotiation failed|handshake did not complete/i,
     ],
     cause: "Its connections to {endpoint|a service that it needs} time out.",
     fix: "Check that the other end is up, and the networks and firewall between them.",
@@ -191,5 +193,38 @@ export const CONNECTIONS: Signature[] = [
     ],
     cause: "It has got no further than waiting for {endpoint|a service that it needs}.",
     fix: "Bring that service up, or correct its address.",
+  },
+  {
+    id: "ports-exhausted",
+    type: "network_error",
+    strength: "root",
+    restart: "if-it-had-worked",
+    patterns: [
+      /(?:connect|dial)\b.{0,100}(?:cannot assign requested address|EADDRNOTAVAIL)|no buffer space available/i,
+    ],
+    cause: "It has no local ports or buffers left for new connections to {endpoint|other services}.",
+    fix: "Make it reuse or close its connections.",
+  },
+  {
+    id: "proxy-failing",
+    type: "network_error",
+    strength: "root",
+    restart: "never",
+    patterns: [
+      /\bProxyError\b|proxyconnect tcp|Proxy Authentication Required|tunneling socket could not|CONNECT tunnel failed/i,
+    ],
+    cause: "It cannot get out through its HTTP proxy.",
+    fix: "Check the proxy, and the container's `HTTPS_PROXY` and `NO_PROXY`.",
+  },
+  {
+    id: "earlier-session-alive",
+    type: "app_crash",
+    strength: "symptom",
+    restart: "always",
+    patterns: [
+      /NodeExistsException|DuplicateBrokerRegistration|replication slot \S{1,80} is active|RESOURCE_LOCKED/,
+    ],
+    cause: "Another service still holds the session of its earlier run: {message}.",
+    fix: "Start it again once that session has timed out, and check that no second copy is running.",
   },
 ];

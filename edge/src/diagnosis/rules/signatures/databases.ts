@@ -95,4 +95,13 @@ export const DATABASES: Signature[] = [
     cause: "It could not get a database lock that another transaction held: {message}.",
     fix: "Find the long transaction, and make the program wait and retry.",
   },
+  {
+    id: "set-up-script-failed",
+    type: "config_error",
+    strength: "symptom",
+    restart: "never",
+    patterns: [/^psql:\S{1,200}:\d{1,8}: ERROR|^ERROR \d{4} \(\w{5}\) at line \d/],
+    cause: "An SQL script that it runs at start-up failed: {message}.",
+    fix: "Correct the script. A database image runs its set-up only on an empty volume, so a restart would skip the rest of it.",
+  },
 ];

@@ -167,4 +167,15 @@ export const LAUNCH: Signature[] = [
     cause: "The container lacks a privilege that the program needs: {message}.",
     fix: "Grant the one capability that it needs (`cap_add`), or correct the user that it runs as.",
   },
+  {
+    id: "needs-terminal",
+    type: "config_error",
+    strength: "symptom",
+    restart: "never",
+    patterns: [
+      /EOF when reading a line|(?:input device|stdin|standard input) is not a (?:tty|terminal)|cannot open display|Missing X server|could not connect to display/i,
+    ],
+    cause: "It expects a terminal or a display, and the container has none: {message}.",
+    fix: "Run it in its non-interactive or headless mode.",
+  },
 ];

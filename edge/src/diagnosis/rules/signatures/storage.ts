@@ -101,9 +101,10 @@ export const STORAGE: Signature[] = [
     patterns: [
       /Unable to lock (?:\S{0,80}ibdata1|the lock file)|Can't lock aria control file|DBPathInUse|failed to obtain node locks/i,
       /lock DB directory|Cannot acquire directory lock|Failed to acquire lock on file|LOCK: Resource temporarily|locked by another process/i,
+      /only one .{0,20}instance/i,
     ],
-    cause: "Another process holds the lock on {path|its data folder}.",
-    fix: "Stop the other container that uses the same volume, or give each its own.",
+    cause: "Another process is already using {path|its data or its account}.",
+    fix: "Stop the other copy, or give each its own volume and account.",
   },
   {
     id: "data-version-mismatch",

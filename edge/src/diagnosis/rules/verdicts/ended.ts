@@ -56,7 +56,8 @@ function explainRun(scene: Scene, state: ContainerState): Finding {
     if (!scene.looping) return deliberateEnd(scene, state);
     if (exitCode === 0) return finishedJobLoop(scene, state);
   }
-  const cause = above(meaning || exitCode === LOST_BY_DOCKER ? OUTWEIGHS_EXIT_CODE : BETTER_THAN_NOTHING);
+  const mayBeLost = exitCode === LOST_BY_DOCKER && top?.line !== lastWords(scene);
+  const cause = above(meaning || mayBeLost ? OUTWEIGHS_EXIT_CODE : BETTER_THAN_NOTHING);
   const fromLine = cause && findingFromLine(scene, cause);
   if (fromLine && (fromLine.signature !== CRASH || meaning?.type !== "config_error")) return fromLine;
   const evidence = [...quoteLines(scene, [cause?.line, lastWords(scene), top?.line]), ...quoteState(scene)];

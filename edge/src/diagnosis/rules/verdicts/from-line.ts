@@ -16,6 +16,8 @@ export const CRASH = "crash";
 const SURE_SCORE = 90;
 const FAIR_SCORE = 50;
 const NEIGHBOURHOOD = 40;
+const UNREACHABLE = new Set(["no-route", "connection-refused", "connection-timed-out"]);
+const LOOKED_UP = /\b(?:resolve[ds]|cached|pinned)\b.{0,80}\b\d{1,3}(?:\.\d{1,3}){3}\b/i;
 
 /** The finding when one line of the log is the cause. */
 export function findingFromLine(scene: Scene, suspect: Suspect): Finding {
@@ -46,11 +48,14 @@ function recognised(scene: Scene, suspect: Suspect, { signature, groups }: Match
   };
 }
 
-/** A live process that replaces its own connections is already doing what a restart would. */
+/** A live process that reconnects is already doing what a restart would, unless it never looks the name up again. */
 function restartRule({ alive, lines }: Scene, signature: Signature, suspect: Suspect): RestartRule {
-  if (!alive || signature.restart !== "if-it-had-worked") return signature.restart;
-  const reconnects = signature.id === "connection-lost" && lines.slice(suspect.index).some(saysRetrying);
-  return reconnects ? "never" : signature.restart;
+  if (!alive) return signature.restart;
+  if (signature.id === "connection-lost" && lines.slice(suspect.index).some(saysRetrying)) return "never";
+  const lookUps = lines
+    .slice(0, suspect.index)
+    .filter((line) => line.role === "note" && LOOKED_UP.test(line.message));
+  return UNREACHABLE.has(signature.id) && lookUps.length === 1 ? "if-it-had-worked" : signature.restart;
 }
 
 function unrecognised(scene: Scene, suspect: Suspect): Omit<Finding, "evidence"> {

@@ -12,7 +12,7 @@ const DEMAND =
 const UNREADABLE_VALUE =
   /NumberFormatException|FormatException|invalid literal for|could not convert string|strconv\.|ParseIntError|Invalid URL|URISyntax|MalformedURL|ArgumentNullException|IllegalArgumentException|No enum constant|Received (?:type \w{1,10} \()?(?:undefined|NaN)/;
 const ABOUT_SETTINGS =
-  /config(?!uration\.rb)|settings|environ\b|getenv|process\.env|\bENV\b|\.(?:env|ya?ml|toml|ini|conf)\b/i;
+  /config(?!uration\.rb)|settings|environ\b|getenv|\bvolume\b|process\.env|\bENV\b|\.(?:env|ya?ml|toml|ini|conf)\b/i;
 
 /** Programs refuse their settings in words of their own, so this goes by when it happened and what it is near. */
 export function refusesItsSettings(scene: Scene, { line, index }: Suspect): boolean {

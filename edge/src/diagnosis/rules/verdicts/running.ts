@@ -1,30 +1,26 @@
 import type { ContainerState } from "@deckhand/shared/container";
 import { count } from "../../../wording.ts";
 import { type Finding, NOTHING_WRONG } from "../../diagnosis.ts";
-import { EXCEPTION, TROUBLE_WORDS } from "../logs/line.ts";
 import type { Suspect } from "../logs/suspects.ts";
 import { quoteHealth, quoteLines, quoteState } from "../quotes.ts";
 import type { Scene } from "../scene.ts";
 import { findingFromLine } from "./from-line.ts";
+import { ongoing } from "./ongoing.ts";
 import { oomKill } from "./oom-kill.ts";
 import { strain } from "./strain.ts";
 import { brokenCheck, failingCheck } from "./unhealthy.ts";
 
-const REPEATS = 3;
-const WORK_AFTER_ONE_ERROR = 2;
-/** Errors rarer than one in this many lines of work are a service's ordinary lot. */
-const WORK_PER_ERROR = 5;
-const EXPLAINS_FAILING_CHECK = 35;
+const LEAST_FAILED_REQUESTS = 3;
 const OLD_FLAG_MS = 600_000;
 const RECENT_REQUESTS = 10;
-const THREAD_DIED =
-  /Exception in thread|terminated with exception|panicked at|Task exception was never retrieved/;
 
 /** Explains a container that is up, where the right answer is often that nothing is wrong. */
 export function explainRunning(scene: Scene, state: ContainerState): Finding {
   const failing = state.health?.status === "unhealthy" ? state.health : null;
-  const live = scene.suspects.filter((suspect) => isLive(scene, suspect, failing !== null));
-  const known = live.find(({ match }) => match !== null && match.signature.id !== "child-not-replaced");
+  const live = ongoing(scene);
+  const known =
+    live.find(({ match }) => match?.signature.strength === "root") ??
+    live.find(({ match }) => match !== null && match.signature.id !== "child-not-replaced");
   const fromLine = (suspect: Suspect | undefined): Finding | null => {
     if (!suspect) return null;
     const finding = findingFromLine(scene, suspect);
@@ -49,45 +45,13 @@ function hasFreshOomFlag({ oomKilled, finishedAt, uptimeMs }: ContainerState): b
   return oomKilled && (finishedAt === null || (uptimeMs ?? 0) < OLD_FLAG_MS);
 }
 
-/** Whether a line reports something that is still going on. */
-function isLive({ suspects, lines, state }: Scene, suspect: Suspect, unhealthy: boolean): boolean {
-  const { line, match, work, recovered, score } = suspect;
-  if (line.level === "info" && !match?.signature.atInfoLevel) return false;
-  if (unhealthy && score >= EXPLAINS_FAILING_CHECK) return true;
-  const repeats = suspects.filter((other) =>
-    match ? other.match?.signature === match.signature : other.line.shape === line.shape,
-  );
-  const workBetween = Math.max(...repeats.map((other) => other.work)) - work;
-  const isLatest = repeats.every((other) => other.index <= suspect.index || other.work === work);
-  if (recovered || !isLatest) return false;
-  const keepsHappening =
-    repeats.length >= REPEATS &&
-    workBetween + work <= WORK_PER_ERROR * repeats.length &&
-    work <= WORK_PER_ERROR + workBetween / repeats.length;
-  const passesCheck = state?.health?.status === "healthy";
-  if (match?.signature.clientsCauseIt && (passesCheck || line.level === "warn"))
-    return keepsHappening && !(passesCheck && line.level === "warn");
-  if (match?.signature.strength === "root") return keepsHappening || work <= WORK_AFTER_ONE_ERROR;
-  if (match) return keepsHappening || (work < 1 && (line.level !== "warn" || repeats.length > 1));
-  const isError = line.level === "error" || line.level === "fatal" || EXCEPTION.test(line.message);
-  if (work >= 1) return false;
-  const sinceLastWork = repeats.filter((other) => other.work < 1).length;
-  if (!isError) return sinceLastWork >= REPEATS && !passesCheck && TROUBLE_WORDS.test(line.message);
-  return (
-    sinceLastWork >= REPEATS ||
-    line.level === "fatal" ||
-    lines.slice(-40).some(({ message }) => THREAD_DIED.test(message)) ||
-    suspects.some((other) => other.match?.signature.id === "child-not-replaced")
-  );
-}
-
 function failingRequests(scene: Scene): Finding | null {
   const recent = scene.lines.filter((line) => line.role === "request").slice(-RECENT_REQUESTS);
   const failed = recent.filter(({ status }) => (status ?? 0) >= 500);
   const last = failed.at(-1);
   if (
     !last ||
-    failed.length < REPEATS ||
+    failed.length < LEAST_FAILED_REQUESTS ||
     failed.length * 2 < recent.length ||
     !recent.slice(-2).includes(last)
   )

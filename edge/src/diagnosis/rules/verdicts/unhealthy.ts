@@ -80,7 +80,7 @@ export function failingCheck(scene: Scene, health: ContainerHealth): Finding {
   }
   const neverCameUp = REFUSED.test(output) && scene.lines.length > 0 && !hadWorked(scene);
   return withEvidence(scene, "low", {
-    type: "app_crash",
+    type: neverCameUp ? "config_error" : "app_crash",
     signature: "unhealthy",
     cause: `It is running, but its health check fails${output ? ` with “${gist(output)}”` : " and prints nothing"}.`,
     restartHelps: neverCameUp ? "unlikely" : "likely",
