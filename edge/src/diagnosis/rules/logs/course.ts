@@ -16,7 +16,7 @@ const GAVE_UP =
   /giving up|gave up|(?:will|shall) not (?:retry|reconnect)|not (?:retrying|reconnecting)|(?:attempts|retries) (?:reached|exhausted)|no (?:more|further) (?:attempts|retries)/i;
 const PROBE = /health|\/(?:ping|ready|readyz|livez|metrics|status)\b/i;
 const WORK =
-  /\b(?:ok|done|processed|handled|served|sent|completed?|finished|saved|synced|wrote|stored|delivered|heartbeat|tick|[a-z]{3,12}ed \d{1,12})\b/i;
+  /\b(?:ok|done|processed|handled|served|sent|completed?|finished|saved|synced|wrote|stored|delivered|heartbeat|tick|[a-z]{3,12}ed (?:[a-z]{1,12} )?\d{1,12})\b/i;
 const ATTEMPT = /\b(?:[a-z]{2,20}ing|started)\b/i;
 /** A one-off line that reports no result may be start-up chatter, which goes on after a fatal error too. */
 const CHATTER_AS_WORK = 0.25;

@@ -21,7 +21,7 @@ export const CONNECTIONS: Signature[] = [
     patterns: [
       /\b(?:ENOTFOUND|EAI_AGAIN|UnknownHostException:|bad address|resolve host:?|translate host name|Unknown (?:MySQL )?server host|getaddrinfo for) ['"\\]{0,2}(?<host>[\w.-]{1,120})/i,
       /\blookup (?<host>[\w.-]{1,120})(?: on \S{1,60})?: /i,
-      /(?<host>[\w.-]{1,120}) could not be resolved/i,
+      /(?<![\w.-])(?<host>[\w.-]{1,120}) could not be resolved/i,
       /Name or service not known|failure in name resolution|Name does not resolve|nodename nor servname|no such host|NXDOMAIN|SERVFAIL|gaierror|NameResolutionError|No address associated with|No resolvable bootstrap|failed to lookup address|getaddrinfo|\bENOTFOUND|UnknownHost/i,
       /(?:could not|cannot|can't|unable to|failed to|couldn't) resolve (?:host|server|name|address|['"]?[\w-]{1,60}\.)|\bdns (?:error|(?:lookup|resolution|query).{0,40}(?:fail|timed out))/i,
     ],

@@ -42,7 +42,7 @@ export const LAUNCH: Signature[] = [
     strength: "root",
     restart: "never",
     patterns: [
-      /(?<library>[\w.+-]{1,60}): cannot open shared object/i,
+      /(?<![\w.+-])(?<library>[\w.+-]{1,60}): cannot open shared object/i,
       /Error loading shared library (?<library>[\w.+-]{1,60})/i,
       /version .(?<library>(?:GLIBC|GLIBCXX|CXXABI|OPENSSL)_[\d.]{1,12}). not found/,
       /error while loading shared libraries|symbol lookup error|Error relocating |undefined symbol|UnsatisfiedLinkError|DllNotFoundException|valid ICU package/i,
@@ -57,7 +57,7 @@ export const LAUNCH: Signature[] = [
     restart: "never",
     patterns: [
       /"(?<command>[^"]{1,120})": (?:executable file not found|stat )/,
-      /(?<command>[^\s:]{1,120}): command not found/,
+      /(?<![^\s:])(?<command>[^\s:]{1,120}): command not found/,
       /(?:sh|entrypoint|\bline \d{1,5}|exec): (?:\d{1,5}: )?(?<command>[^\s:]{1,120}): not found/,
       /\bexec (?<command>\S{1,120}) failed: No such file/,
       /\bspawn (?<command>\S{1,120}) ENOENT/,

@@ -97,7 +97,7 @@ export const MEMORY: Signature[] = [
     patterns: [
       /Perhaps out of memory|\boom[- _]?kill(?:ed|er)\b/i,
       /(?:terminated|exited|killed) (?:by|on|with|due to|via) signal:? \[?(?:9|SIGKILL)\b|terminated by SIGKILL|signal: killed|signal 9 \(SIGKILL\)/i,
-      /^Killed$|: +\d{1,8} Killed\b/,
+      /^Killed$|: {1,8}\d{1,8} Killed\b/,
     ],
     cause: "One of its processes was killed with SIGKILL, most likely by the kernel at the memory limit.",
     fix: "Raise the memory limit, or run fewer workers.",

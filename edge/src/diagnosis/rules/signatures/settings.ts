@@ -11,7 +11,7 @@ export const SETTINGS: Signature[] = [
       /(?:KeyError:|key not found:|Undefined (?:array key|index):?) ['"]?(?<variable>[A-Z][A-Z0-9]{0,30}_[A-Z0-9_]{1,60}|PORT|HOST|TOKEN|SECRET|PASSWORD)\b/,
       /\b(?<variable>[A-Z][A-Z0-9]{0,30}_[A-Z0-9_]{1,60})\b["'`]?:? (?:\w{1,12} ){0,3}(?:not (?:set|defined|provided|specified|configured|found)|unset|undefined|missing|required|empty|must (?:be (?:set|defined|provided)|not be empty))/,
       /(?:[Mm]issing|[Rr]equired|[Uu]ndefined|[Pp]lease (?:set|provide|define)|must (?:set|provide|define))\b.{0,50}?\b(?<variable>[A-Z][A-Z0-9]{0,30}_[A-Z0-9_]{1,60})\b/,
-      /(?<variable>\w{1,60}): (?:unbound variable|parameter (?:null or )?not set)/,
+      /\b(?<variable>\w{1,60}): (?:unbound variable|parameter (?:null or )?not set)/,
       /Could not resolve placeholder '(?<variable>[^']{1,80})'/i,
       /Missing .?(?<variable>secret_key_base)/i,
       /\benv(?:ironment)?[ _]?var(?:iable)?s?\b.{0,80}(?:not (?:set|found|defined|present)|missing|required|empty|must be)|(?:missing|required|undefined|invalid|set the) .{0,40}\benv(?:ironment)?\b/i,

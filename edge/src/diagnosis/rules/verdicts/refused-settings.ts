@@ -1,3 +1,4 @@
+import { saysDone } from "../logs/course.ts";
 import { variableIn } from "../logs/details.ts";
 import { EXCEPTION } from "../logs/line.ts";
 import type { Suspect } from "../logs/suspects.ts";
@@ -17,6 +18,8 @@ const ABOUT_SETTINGS =
 /** Programs refuse their settings in words of their own, so this goes by when it happened and what it is near. */
 export function refusesItsSettings(scene: Scene, { line, index }: Suspect): boolean {
   if (scene.alive || BUG.test(line.message) || hadWorked(scene, index)) return false;
+  // A batch that fails on its input has not worked either, but it got past its settings.
+  if (scene.lines.slice(0, index).filter(saysDone).length > 1) return false;
   if (UNREADABLE_VALUE.test(line.message) || ABOUT_SETTINGS.test(line.message)) return true;
   const isThrownByRuntime =
     EXCEPTION.test(line.message) &&
