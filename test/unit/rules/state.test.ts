@@ -105,3 +105,12 @@ describe("with little to go on", () => {
     expect(cause).toContain("its logging driver cannot be read");
   });
 });
+
+test.for([
+  [595, "cpu-starved"],
+  [300, "cpu-spin"],
+] as const)("busy and unhealthy at 600 s, with its last line at %i s, is %s", ([seconds, signature]) => {
+  const health = { status: "unhealthy", failingStreak: 3, lastOutput: "Health check exceeded timeout (30s)" };
+  const facts = { startedAt: at(0), uptimeMs: 600_000, health, stats: { cpuPercent: 100 } };
+  expect(diagnoseByRules(timed(facts, [[seconds, "INFO report saved"]])).signature).toBe(signature);
+});

@@ -19,6 +19,9 @@ const STOP_SIGNALS = new Map([
 ]);
 /** What Docker records for a container that was running when the daemon or the host went down. */
 const LOST_BY_DOCKER = 255;
+/** Servers that always log a request to stop, by their image or by how they say that they are up. */
+const ANNOUNCES_STOP =
+  /^(?:[\w.-]{1,60}\/){0,2}(?:postgres|mysql|mariadb|mongo|redis|valkey|rabbitmq|elasticsearch)(?::|$)|ready (?:for|to accept) connections|Waiting for connections|Starting gunicorn|Uvicorn running/i;
 
 /** How strong a line must be to outweigh what the state suggests. */
 const OUTWEIGHS_OOM_FLAG = 95;
@@ -53,6 +56,8 @@ function explainRun(scene: Scene, state: ContainerState): Finding {
       request !== undefined || (top?.work ?? 0) >= 1 || (exitCode === 0 && saysDone(lastWords(scene)));
     const cause = gotPastIt && !scene.looping ? undefined : above(OUTWEIGHS_CLEAN_EXIT);
     if (cause) return findingFromLine(scene, cause);
+    if (!scene.looping && exitCode === SIGKILL && !request && wouldAnnounceStop(scene, state))
+      return killedUnasked(scene);
     if (!scene.looping) return deliberateEnd(scene, state);
     if (exitCode === 0) return finishedJobLoop(scene, state);
   }
@@ -75,6 +80,26 @@ function wasOomKilled(scene: Scene, state: ContainerState, clearCause: Suspect |
   // A stop ends a loop, so SIGKILL in one is not a person's.
   if (scene.looping || scene.hint?.type === "oom" || scene.hint?.type === "memory_pressure") return true;
   return (reportedGrowth(scene.lines) ?? futileCollection(scene.lines)) !== undefined;
+}
+
+function wouldAnnounceStop({ lines }: Scene, { image }: ContainerState): boolean {
+  return (
+    lines.length > 0 &&
+    [image, ...lines.map(({ message }) => message)].some((text) => ANNOUNCES_STOP.test(text))
+  );
+}
+
+function killedUnasked(scene: Scene): Finding {
+  return {
+    type: "unknown",
+    signature: "killed",
+    cause:
+      "It was killed with SIGKILL and never asked to stop: either the host ran out of memory, or someone ran `docker kill`.",
+    evidence: [...quoteState(scene), ...quoteLines(scene, [lastWords(scene)])],
+    restartHelps: adviseRestart(scene, "if-it-had-worked"),
+    fix: "Start it again, and look in the host's `dmesg` for an out-of-memory kill.",
+    confidence: "low",
+  };
 }
 
 function deliberateEnd(scene: Scene, { exitCode }: ContainerState): Finding {

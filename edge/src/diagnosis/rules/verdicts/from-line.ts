@@ -1,6 +1,6 @@
 import type { Finding } from "../../diagnosis.ts";
-import { saysRetrying } from "../logs/course.ts";
-import { fillSlots, gist, pathIn } from "../logs/details.ts";
+import { saysDone, saysRetrying } from "../logs/course.ts";
+import { endpointIn, fillSlots, gist, pathIn } from "../logs/details.ts";
 import { EXCEPTION, type Line } from "../logs/line.ts";
 import type { Suspect } from "../logs/suspects.ts";
 import { elaboration, quoteState, quoteSuspect } from "../quotes.ts";
@@ -17,6 +17,8 @@ const SURE_SCORE = 90;
 const FAIR_SCORE = 50;
 const NEIGHBOURHOOD = 40;
 const UNREACHABLE = new Set(["no-route", "connection-refused", "connection-timed-out"]);
+const RESOLVER_FAILED =
+  /server misbehaving|SERVFAIL|EAI_AGAIN|Temporary failure in name|:53: .{0,80}(?:timeout|refused)/i;
 const LOOKED_UP = /\b(?:resolve[ds]|cached|pinned)\b.{0,80}\b\d{1,3}(?:\.\d{1,3}){3}\b/i;
 
 /** The finding when one line of the log is the cause. */
@@ -52,10 +54,20 @@ function recognised(scene: Scene, suspect: Suspect, { signature, groups }: Match
 function restartRule({ alive, lines }: Scene, signature: Signature, suspect: Suspect): RestartRule {
   if (!alive) return signature.restart;
   if (signature.id === "connection-lost" && lines.slice(suspect.index).some(saysRetrying)) return "never";
+  if (signature.id === "name-not-resolved" && lostItsResolver(lines, suspect)) return "always";
   const lookUps = lines
     .slice(0, suspect.index)
     .filter((line) => line.role === "note" && LOOKED_UP.test(line.message));
   return UNREACHABLE.has(signature.id) && lookUps.length === 1 ? "if-it-had-worked" : signature.restart;
+}
+
+/** A container keeps the DNS servers that the host had when it started. Other containers' names have no dots. */
+function lostItsResolver(lines: Line[], { line, match }: Suspect): boolean {
+  const host = match?.groups.host ?? endpointIn(line.message) ?? "";
+  const onset = lines.findIndex(({ shape }) => shape === line.shape);
+  return (
+    RESOLVER_FAILED.test(line.message) && /[a-z]\.[a-z]/i.test(host) && lines.slice(0, onset).some(saysDone)
+  );
 }
 
 function unrecognised(scene: Scene, suspect: Suspect): Omit<Finding, "evidence"> {

@@ -18,6 +18,8 @@ const TIGHT_QUOTA_CORES = 0.25;
 /** These fill whatever memory they are given, and fill it again after a restart. */
 const DATA_STORE = /postgres|mysql|mariadb|mongo|redis|valkey|memcached|elasticsearch|opensearch|clickhouse/i;
 const SLOWNESS = /\b(?:slow|took|latency|lag|behind|overran|deadline|throttl\w{1,3})\b/i;
+const PROGRESS =
+  /\b\d{1,9} of \d{1,9}\b|(?<![\d/])\d{1,9}\/\d{1,9}(?![\d/])|\d ?% (?:done|complete)|\b(?:epoch|progress)\b/i;
 
 /** A running container that is at one of its limits. */
 export function strain(scene: Scene, state: ContainerState): Finding | null {
@@ -87,7 +89,17 @@ function pidStrain(scene: Scene, { limits }: ContainerState): Finding | null {
   };
 }
 
-function cpuStrain(scene: Scene, { limits, health }: ContainerState): Finding | null {
+/** A program that is stuck falls silent; one that is only busy goes on logging while its check fails. */
+function makesProgress({ lines }: Scene, { startedAt, uptimeMs, health }: ContainerState): boolean {
+  const last = lines.findLast(showsWork);
+  if (!last || !health) return false;
+  const now = Date.parse(startedAt ?? "") + (uptimeMs ?? Number.NaN);
+  const failingSince = now - (health.failingStreak - 1) * (health.intervalMs + health.timeoutMs);
+  return (last.at ?? 0) > failingSince || (last.role === "note" && PROGRESS.test(last.message));
+}
+
+function cpuStrain(scene: Scene, state: ContainerState): Finding | null {
+  const { limits, health } = state;
   const percent = scene.stats?.cpuPercent ?? 0;
   const alerted = scene.hint?.type === "cpu_throttling";
   const unhealthy = health?.status === "unhealthy";
@@ -100,7 +112,7 @@ function cpuStrain(scene: Scene, { limits, health }: ContainerState): Finding | 
   const slow = scene.lines
     .slice(-10)
     .findLast((line) => line.role !== "request" && SLOWNESS.test(line.message));
-  const spinning = unhealthy && !slow && (cores ?? 1) > TIGHT_QUOTA_CORES;
+  const spinning = unhealthy && !slow && !makesProgress(scene, state) && (cores ?? 1) > TIGHT_QUOTA_CORES;
   const use = `${Math.round(percent)}% of a core, ${cores === null ? "with no limit" : `against a limit of ${Math.round(cores * 100)}%`}`;
   return {
     type: "cpu_throttling",
