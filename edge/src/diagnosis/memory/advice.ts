@@ -1,4 +1,4 @@
-import { count, duration, shorten } from "../../wording.ts";
+import { count, duration, sentence, shorten } from "../../wording.ts";
 import type { Finding } from "../diagnosis.ts";
 import type { PastRestart } from "./restart-history.ts";
 
@@ -23,11 +23,21 @@ export function learnFromHistory(finding: Finding, restarts: PastRestart[], note
     : restarts.length > 1
       ? ["A restart only buys time, since this keeps coming back."]
       : [];
+  const restartHelps = helped ? "likely" : "unlikely";
+  const fix = restartHelps === finding.restartHelps ? [finding.fix] : apartFromRestarting(finding.fix);
   return {
-    restartHelps: helped ? "likely" : "unlikely",
-    fix: [...lesson, finding.fix, ...noted].join(" "),
+    restartHelps,
+    fix: [...lesson, ...fix, ...noted].join(" ") || "Restart it, which helped last time.",
     history: `Restarted ${restarts.length === 1 ? "once" : count(restarts.length, "time")} this week; ${describeHolds(restarts)}.`,
   };
+}
+
+/** The sentences of a fix that still stand once history has overruled its word on a restart. */
+function apartFromRestarting(fix: string): string[] {
+  const standing = fix
+    .split(/(?<=[.!?])\s+(?=[A-Z])/)
+    .filter((each) => !/\b(a restart|restart(ing)? it)\b/i.test(each));
+  return standing.map((each, place) => (place === 0 ? sentence(each.replace(/^Then /, "")) : each));
 }
 
 export function describeHolds(restarts: PastRestart[]): string {

@@ -1,0 +1,84 @@
+import { expect, test } from "vitest";
+import { launchBrowser, openPhone } from "../../support/browser.ts";
+import { docker, uniqueName } from "../../support/containers.ts";
+import { CRASH, crashLabels, decide, proposed, useDeckhand } from "../../support/scenes.ts";
+
+const deckhand = useDeckhand();
+const titles = async (query: string) =>
+  (await deckhand.api("GET", `/api/runbooks?q=${encodeURIComponent(query)}`)).body.runbooks.map(
+    ({ title }: any) => title,
+  );
+
+test("a restart that did not last, and a person's note, change the next advice", async () => {
+  const { name, incident } = await proposed(
+    deckhand,
+    `if [ -e /ran ]; then until rm /crash 2>&-; do sleep 1; done; fi; touch /ran; ${CRASH}`,
+  );
+  expect(incident.diagnosis).toMatchObject({ restartHelps: "likely", similar: [], history: null });
+  await decide(deckhand, incident);
+  await deckhand.incidentOf(name, "resolved");
+  await deckhand.api("POST", `/api/incidents/${incident.id}/note`, { note: "The pool is too small." });
+
+  await docker("exec", "-d", name, "touch", "/crash");
+  await docker("wait", name);
+  await deckhand.alert(crashLabels(name), { startsAt: new Date().toISOString() });
+  const { diagnosis } = await deckhand.incidentOf(name, "awaiting_approval");
+  expect(diagnosis.restartHelps).toBe("unlikely");
+  expect(diagnosis.history).toMatch(/^Restarted once this week; held about \d+ seconds/);
+  expect(diagnosis.similar).toMatchObject([
+    { id: incident.id, note: "The pool is too small.", outcome: expect.stringContaining("held about") },
+  ]);
+  expect(diagnosis.fix).toContain("The pool is too small.");
+});
+
+test("each type has a runbook, and a diagnosis shows three, the user's own for the container first", async () => {
+  const name = uniqueName("billing");
+  expect(await titles("")).toHaveLength(10);
+  const { body: own } = await deckhand.api("POST", "/api/runbooks", {
+    markdown: `\uFEFF# When ${name} falls\r\n\r\nCall its owner.\r\n`,
+  });
+  expect(own).toMatchObject({
+    title: `When ${name} falls`,
+    markdown: `# When ${name} falls\n\nCall its owner.`,
+  });
+  const { incident } = await proposed(deckhand, CRASH, [], name);
+  expect(incident.diagnosis.runbooks.map(({ id }: any) => id)).toEqual([
+    own.id,
+    "app_crash",
+    expect.any(String),
+  ]);
+  expect((await deckhand.api("DELETE", `/api/runbooks/${own.id}`)).status).toBe(204);
+  expect((await deckhand.api("DELETE", "/api/runbooks/app_crash")).status).toBe(409);
+});
+
+test("search is ranked, and reads no word as syntax", async () => {
+  expect((await titles("OUT of memory"))[0]).toBe("Out of memory");
+  for (const query of ["demo-crash", '"', "a* NEAR( OR", "title:x", "'; --"])
+    expect(await titles(query)).toBeInstanceOf(Array);
+  expect(await titles("zzyzx")).toEqual([]);
+});
+
+test("a runbook is added, found, edited and deleted by page, and one too long is handed back", async () => {
+  const browser = await launchBrowser();
+  const { page } = await openPhone(browser, deckhand, "/runbooks/new");
+  const save = async (text: string) => {
+    await page.getByLabel("Text, in Markdown").fill(text);
+    await page.getByRole("button", { name: "Save" }).click();
+  };
+  await save("x".repeat(100_001));
+  expect(await page.getByRole("alert").innerText()).toContain("at most 100000 characters");
+  expect(await page.getByLabel("Text, in Markdown").inputValue()).toHaveLength(100_001);
+
+  await save("# Quokka queue\n\n<script>alert(1)</script> [x](javascript:alert(1))");
+  await page.getByRole("heading", { name: "Quokka queue" }).waitFor();
+  expect(await page.locator("article :is(script, a)").count()).toBe(0);
+  await page.getByRole("link", { name: "Edit" }).click();
+  await save("# Wombat queue");
+  await page.getByRole("heading", { name: "Wombat queue" }).waitFor();
+  expect([await titles("quokka"), await titles("wombats")]).toEqual([[], ["Wombat queue"]]);
+  await page.locator("summary").click();
+  await page.getByRole("button", { name: "Delete for good" }).click();
+  await page.getByRole("link", { name: "Add a runbook" }).waitFor();
+  expect(await titles("wombat")).toEqual([]);
+  await browser.close();
+});
