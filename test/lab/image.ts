@@ -6,20 +6,11 @@ import { execa } from "execa";
 import { findProgram, isRootOnDebian } from "../../edge/cli/engine/debian.ts";
 import { docker } from "../support/containers.ts";
 
-const PACKAGES = [
-  ...["busybox-static", "dash", "bash", "curl", "openssl"],
-  ...[
-    "nodejs",
-    "python3",
-    "gunicorn",
-    "python3-psycopg2",
-    "python3-redis",
-    "ruby",
-    "php-cli",
-    "default-jre-headless",
-  ],
-  ...["nginx", "haproxy", "caddy", "redis-server", "postgresql", "mariadb-server-core"],
-];
+const TOOLS = ["busybox-static", "dash", "bash", "curl", "openssl"];
+const PYTHON = ["python3", "gunicorn", "python3-psycopg2", "python3-redis"];
+const RUNTIMES = ["nodejs", "ruby", "php-cli", "default-jre-headless"];
+const SERVERS = ["nginx", "haproxy", "caddy", "redis-server", "postgresql", "mariadb-server-core"];
+const PACKAGES = [...TOOLS, ...PYTHON, ...RUNTIMES, ...SERVERS];
 /** Large, and never used by the faults. */
 const LEFT_OUT = [
   "./usr/share/doc",

@@ -33,7 +33,7 @@ const anyFacts = fc.record({
 });
 
 describe("on any evidence", () => {
-  test("there is a cause and a fix, and every quoted line is exactly as printed", () => {
+  test("there is a cause and a fix, and every quoted line is exactly as printed", async () => {
     const property = fc.property(
       anyFacts,
       fc.array(anyLine, { maxLength: 30 }),
@@ -49,7 +49,7 @@ describe("on any evidence", () => {
         for (const { source, text } of finding.evidence) if (source === "logs") expect(lines).toContain(text);
       },
     );
-    fc.assert(property, { seed: 20_260_304, numRuns: 1500 });
+    await fc.assert(property, { seed: 20_260_304, numRuns: 1500 });
   });
 
   test("a line's colours change nothing", () => {
