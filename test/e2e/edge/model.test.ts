@@ -74,7 +74,7 @@ test("the rules answer at once; the model follows, uses a tool, corrects the typ
   });
   const { name, incident } = await proposed(
     deckhand,
-    `seq -f "request number %g was served well enough" 400; ${CRASH}`,
+    `seq 400 | sed "s/.*/request number & was served well enough/"; ${CRASH}`,
   );
   expect(incident.diagnosis.by).toBe("rules");
   gate.resolve();
@@ -127,7 +127,17 @@ test("four tool calls run, parallel ones counted, and then it must answer", asyn
     true,
     true,
   ]);
-  expect(model.requests.at(-1)!.messages[1]!.content).toContain("Its database is down.");
+});
+
+test("similar past incidents are in its context, with the person's note", async () => {
+  playing(() => analysis("app_crash", FATAL_LINE));
+  const { name, incident } = await proposed(deckhand);
+  await deckhand.incidentOf(name, byModel);
+  await deckhand.api("POST", `/api/incidents/${incident.id}/note`, { note: "A cable was loose." });
+  await deckhand.api("POST", `/api/incidents/${incident.id}/close`, {});
+  await deckhand.alert(crashLabels(name), { startsAt: new Date().toISOString() });
+  await deckhand.incidentOf(name, (next) => next.id !== incident.id && byModel(next));
+  expect(model.requests.at(-1)!.messages[1]!.content).toMatch(/Similar past incidents.*A cable was loose/s);
 });
 
 test("a new type replaces an undecided proposal, whose old id is then void", async () => {

@@ -48,10 +48,11 @@ test("one that crashes again ends failed, and then the page leads with the fix",
 });
 
 test("where the table says logs and a restart will help, the page offers the restart", async () => {
-  const failure = "Error: connect EHOSTUNREACH 172.18.0.5:5432";
+  const failure =
+    "[error] 29#29: *1 connect() failed (113: Host is unreachable) while connecting to upstream";
   const { name, incident } = await proposed(
     deckhand,
-    `if [ ! -e /ran ]; then touch /ran; echo "server listening"; echo "${failure}"; exit 1; fi; exec sleep 999`,
+    `if [ ! -e /ran ]; then touch /ran; echo "${failure}"; exit 1; fi; exec sleep 999`,
   );
   expect(incident.proposal.action).toBe("logs");
   const { page } = await openPhone(browser, deckhand, `/incidents/${incident.id}`);

@@ -37,7 +37,7 @@ test("every sample body is taken", async () => {
     expect([file, (await send(body(file))).status]).toEqual([file, 202]);
   expect((await listed("container=checkout"))[0]).toMatchObject({
     status: "unclaimed",
-    reason: expect.stringContaining("Kubernetes"),
+    reason: expect.stringContaining("kubernetes"),
   });
 });
 
