@@ -54,7 +54,9 @@ const ofKind = (incident: any, kind: string) =>
 
 async function start(more: Record<string, string>) {
   const other = await startDeckhand({ env: { ...env, ...more } });
-  onTestFinished(async () => void (await other.stop()));
+  onTestFinished(async () => {
+    await other.stop();
+  });
   return other;
 }
 

@@ -17,7 +17,9 @@ import {
 
 async function start(options?: DeckhandOptions) {
   const deckhand = await startDeckhand(options);
-  onTestFinished(async () => void (await deckhand.stop()));
+  onTestFinished(async () => {
+    await deckhand.stop();
+  });
   return deckhand;
 }
 

@@ -78,7 +78,9 @@ test("firing again after resolved, for the same episode, reopens nothing; a new 
 
 test("when two hosts have the container it asks, and `?host=` or a label settles it", async () => {
   const fleet = await startDeckhand();
-  onTestFinished(async () => void (await fleet.stop()));
+  onTestFinished(async () => {
+    await fleet.stop();
+  });
   await addHost(fleet, "birch");
   const [unsaid, addressed, labelled] = [await crashed(), await crashed(), await crashed()];
 
