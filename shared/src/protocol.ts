@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { containerId, containerName } from "./actions.ts";
 import { type Outcome, fail, failure, succeed } from "./outcome.ts";
+import { MAX_OUTPUT_CHARACTERS, step, stepResult, taskId, taskOffer } from "./tasks.ts";
 import { toolCall } from "./tools.ts";
 
 /** Raised only for a change that an older peer cannot ignore. New fields and frames do not raise it. */
@@ -54,7 +55,15 @@ export const agentFrame = z.discriminatedUnion("type", [
     /** Optional abilities, such as `loki`. */
     features: z.array(z.string().max(64)).max(32),
     docker: dockerStatus,
+    /** Left out, the host is sent no frame about tasks. */
+    tasks: taskOffer.optional(),
   }),
+  /** On any change. A fault is sent before the result of the step that met it. */
+  z.object({ type: z.literal("offer"), tasks: taskOffer }),
+  /** The end of a running step's output, whole each time, at most once a second. */
+  z.object({ type: z.literal("step_output"), step: frameId, text: z.string().max(MAX_OUTPUT_CHARACTERS) }),
+  /** Stored on the host first, and sent again whenever that step is. */
+  z.object({ type: z.literal("step_result"), step: frameId, result: stepResult }),
   z.object({ type: z.literal("status"), docker: dockerStatus }),
   z.object({
     type: z.literal("result"),
@@ -71,6 +80,13 @@ export const edgeFrame = z.discriminatedUnion("type", [
   z.object({ type: z.literal("request"), id: frameId, call: toolCall }),
   /** `deadline` is the last moment at which it may start. */
   z.object({ type: z.literal("command"), id: frameId, deadline: z.number(), command }),
+  /** Sent again after every welcome until its result is stored. `id` is its `stepName`. It never runs twice. */
+  z.object({ type: z.literal("step"), id: frameId, step }),
+  /**
+   * All that the edge still wants of this host, sent after every welcome and on each change, before any new step.
+   * Another step is cancelled or its result acknowledged: stop it and remove it. Another task's workspace can go.
+   */
+  z.object({ type: z.literal("keep"), steps: z.array(frameId), workspaces: z.array(taskId) }),
   errorFrame,
 ]);
 export type EdgeFrame = z.infer<typeof edgeFrame>;
