@@ -4,9 +4,11 @@ import { alertRoutes } from "./alerts/routes.ts";
 import { Refusal, asRefusal } from "./api/refusal.ts";
 import { newRouter } from "./api/router.ts";
 import { authRoutes } from "./auth/routes.ts";
+import { boardRoutes } from "./board/routes.ts";
 import { runbookRoutes } from "./diagnosis/runbooks/routes.ts";
 import { hostRoutes } from "./hosts/routes.ts";
 import { incidentRoutes } from "./incidents/routes.ts";
+import { taskRoutes } from "./tasks/routes.ts";
 import { errorPage } from "./web/error-page.tsx";
 import { pages } from "./web/pages.ts";
 
@@ -35,7 +37,7 @@ app.use(async (c, next) => {
   c.header("cache-control", "no-store");
 });
 
-for (const routes of [alertRoutes, incidentRoutes, runbookRoutes, hostRoutes, authRoutes, pages])
+for (const routes of [alertRoutes, incidentRoutes, runbookRoutes, taskRoutes, boardRoutes, hostRoutes, authRoutes, pages])
   app.route("/", routes);
 
 app.openAPIRegistry.registerComponent("securitySchemes", "bearer", { type: "http", scheme: "bearer" });

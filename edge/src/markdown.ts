@@ -21,10 +21,19 @@ export function asProse(text: string): string {
 }
 
 export function asCode(text: string): string {
-  const longestRun = Math.max(0, ...(text.match(/`+/g) ?? []).map((run) => run.length));
+  const longestRun = longestTicks(text);
   const fence = "`".repeat(longestRun + 1);
   const padding = longestRun > 0 ? " " : "";
   return `${fence}${padding}${text.replaceAll(/[\r\n]+/g, " ")}${padding}${fence}`;
+}
+
+export function asCodeBlock(text: string): string {
+  const fence = "`".repeat(Math.max(3, longestTicks(text) + 1));
+  return `${fence}text\n${text.trimEnd()}\n${fence}`;
+}
+
+function longestTicks(text: string): number {
+  return Math.max(0, ...(text.match(/`+/g) ?? []).map((run) => run.length));
 }
 
 /** The words of one line of Markdown, without its markup. */

@@ -1,23 +1,7 @@
 import * as z from "zod";
+import { type BoardSettings, boardVariables, readBoardSettings } from "./board/board-settings.ts";
+import { SettingsError, address, headerSafe, readVariables, secret, text, variable, wholeNumber } from "./variables.ts";
 
-/** A variable as people set it: stray spaces are dropped, and an empty one is unset. */
-export function variable<Schema extends z.ZodType>(schema: Schema): z.ZodType<z.output<Schema>> {
-  return z.preprocess((value) => (typeof value === "string" ? value.trim() || undefined : value), schema);
-}
-
-export function wholeNumber(least: number, most: number, fallback: number): z.ZodType<number> {
-  const error = `must be a whole number from ${least} to ${most}`;
-  return variable(
-    z.coerce.number({ error }).int({ error }).min(least, { error }).max(most, { error }).default(fallback),
-  );
-}
-
-const address = variable(
-  z.url({ protocol: /^https?$/, error: "must be an http or https address" }).optional(),
-);
-const secret = variable(z.string().min(16, { error: "must be at least 16 characters long" }).optional());
-
-const text = variable(z.string().optional());
 const jsonObject = variable(
   z
     .string()
@@ -46,6 +30,20 @@ const variables = z.object({
   DECKHAND_MODEL_CONCURRENCY: wholeNumber(1, 6, 2),
   DECKHAND_MODEL_DAILY_TOKENS: wholeNumber(1, 1_000_000_000, 500_000),
   DECKHAND_MODEL_LOG_CHARACTERS: wholeNumber(500, 64_000, 6000),
+  DECKHAND_TASK_ATTEMPTS: wholeNumber(1, 10, 3),
+  DECKHAND_TASK_ROUNDS: wholeNumber(1, 10, 3),
+  DECKHAND_TASK_DAILY_USD: variable(
+    z.string().regex(/^\$?\d+(\.\d+)?$/, "must be an amount of dollars, such as 20 or 7.50").default("20"),
+  ),
+  DECKHAND_GITHUB_TOKEN: headerSafe,
+  DECKHAND_GITHUB_API: address,
+  DECKHAND_GITHUB_TRUSTED: text,
+  ...boardVariables.shape,
+  DECKHAND_TELEGRAM_TOKEN: variable(
+    z.string().regex(/^\d+:[\w-]+$/, "must be a bot's token: digits, a colon, then letters").optional(),
+  ),
+  DECKHAND_TELEGRAM_CHAT: text,
+  DECKHAND_TELEGRAM_API: address,
 });
 
 export const VARIABLE_NAMES = Object.keys(variables.shape);
@@ -62,7 +60,32 @@ export interface ModelSettings {
   logCharacters: number;
 }
 
+export interface TaskLimits {
+  /** Starts of one task that nobody asked for anew. */
+  attempts: number;
+  /** Turns of the author in one attempt. */
+  rounds: number;
+  dailyUsd: number;
+}
+
+export interface GitHubSettings {
+  token: string;
+  api: string;
+  /** Logins in lower case, trusted as if they could write to every repository. */
+  trusted: string[];
+}
+
+export interface TelegramSettings {
+  token: string;
+  chat: string;
+  api: string;
+}
+
 export interface Settings {
+  tasks: TaskLimits;
+  github: GitHubSettings | null;
+  board: BoardSettings | null;
+  telegram: TelegramSettings | null;
   model: ModelSettings | null;
   operatorToken: string | undefined;
   alertToken: string | undefined;
@@ -71,23 +94,23 @@ export interface Settings {
   proposalMs: number;
 }
 
-export class SettingsError extends Error {}
-
-/** Throws a `SettingsError` that names each wrong variable and never shows a value. */
-export function readVariables<Values>(schema: z.ZodType<Values>, env: object): Values {
-  const result = schema.safeParse(env);
-  if (result.success) return result.data;
-  throw new SettingsError(
-    result.error.issues.map((issue) => `${String(issue.path[0])} ${issue.message}.`).join(" "),
-  );
-}
-
 export function readSettings(env: object): Settings {
   const values = readVariables(variables, env);
   if (values.DECKHAND_ALERT_TOKEN && values.DECKHAND_ALERT_TOKEN === values.DECKHAND_OPERATOR_TOKEN) {
     throw new SettingsError("DECKHAND_ALERT_TOKEN must differ from DECKHAND_OPERATOR_TOKEN.");
   }
+  if (values.DECKHAND_BOARD && !values.DECKHAND_GITHUB_TOKEN) {
+    throw new SettingsError("DECKHAND_BOARD needs DECKHAND_GITHUB_TOKEN.");
+  }
   return {
+    tasks: {
+      attempts: values.DECKHAND_TASK_ATTEMPTS,
+      rounds: values.DECKHAND_TASK_ROUNDS,
+      dailyUsd: Number(values.DECKHAND_TASK_DAILY_USD.replace("$", "")),
+    },
+    github: readGitHubSettings(values),
+    board: readBoardSettings(values),
+    telegram: readTelegramSettings(values),
     model: readModelSettings(values),
     operatorToken: values.DECKHAND_OPERATOR_TOKEN,
     alertToken: values.DECKHAND_ALERT_TOKEN,
@@ -111,4 +134,18 @@ function readModelSettings(values: z.infer<typeof variables>): ModelSettings | n
     dailyTokens: values.DECKHAND_MODEL_DAILY_TOKENS,
     logCharacters: values.DECKHAND_MODEL_LOG_CHARACTERS,
   };
+}
+
+function readGitHubSettings(values: z.infer<typeof variables>): GitHubSettings | null {
+  const { DECKHAND_GITHUB_TOKEN: token, DECKHAND_GITHUB_API: api = "https://api.github.com" } = values;
+  if (!token) return null;
+  const trusted = values.DECKHAND_GITHUB_TRUSTED?.toLowerCase().match(/[^\s,;@]+/g) ?? [];
+  return { token, api: api.replace(/\/+$/, ""), trusted };
+}
+
+function readTelegramSettings(values: z.infer<typeof variables>): TelegramSettings | null {
+  const { DECKHAND_TELEGRAM_TOKEN: token, DECKHAND_TELEGRAM_CHAT: chat } = values;
+  if (token && chat) return { token, chat, api: values.DECKHAND_TELEGRAM_API ?? "https://api.telegram.org" };
+  if (token ?? chat) throw new SettingsError("Set both DECKHAND_TELEGRAM_TOKEN and DECKHAND_TELEGRAM_CHAT, or neither.");
+  return null;
 }

@@ -18,6 +18,10 @@ export function mebibytes(bytes: number): string {
   return `${Math.round(bytes / 2 ** 20)} MiB`;
 }
 
+export function dollars(amount: number): string {
+  return `$${amount.toFixed(2)}`;
+}
+
 export function shorten(text: string, length: number): string {
   return text.length > length ? `${text.slice(0, length - 1).toWellFormed()}…` : text;
 }

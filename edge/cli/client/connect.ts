@@ -1,20 +1,9 @@
 import * as z from "zod";
-import { readVariables, variable } from "../../src/settings.ts";
+import { address, headerSafe, readVariables } from "../../src/variables.ts";
 import { dataFolder, readRecord } from "../local/data-folder.ts";
 import { ApiClient } from "./api-client.ts";
 
-const variables = z.object({
-  DECKHAND_URL: variable(
-    z.url({ protocol: /^https?$/, error: "must be an http or https address" }).optional(),
-  ),
-  // fetch would quote a token that cannot go in a header.
-  DECKHAND_TOKEN: variable(
-    z
-      .string()
-      .regex(/^[ -~]+$/, "must be one line of ASCII")
-      .optional(),
-  ),
-});
+const variables = z.object({ DECKHAND_URL: address, DECKHAND_TOKEN: headerSafe });
 
 const localRecord = z.object({ url: z.string(), operatorToken: z.string() });
 

@@ -11,6 +11,9 @@ import {
 import { lookAgainAtHost } from "../incidents/advance.ts";
 import { log } from "../log.ts";
 import type { Services } from "../objects/services.ts";
+import { takeOffer } from "../tasks/offers.ts";
+import { failedStep, takeOutput, takeResult } from "../tasks/results.ts";
+import { sendSteps } from "../tasks/steps.ts";
 import { shorten } from "../wording.ts";
 import { sendCommand } from "./ledger.ts";
 
@@ -37,10 +40,19 @@ export function receiveFrame(services: Services, socket: WebSocket, message: str
       return;
     case "result":
       return settle(services, host, frame.id, frame.outcome);
-    case "error":
+    case "offer":
+      return takeOffer(services, host, frame.tasks);
+    case "step_output":
+      return takeOutput(services, host, frame.step, frame.text);
+    case "step_result":
+      return takeResult(services, host, frame.step, frame.result);
+    case "error": {
       log("warn", "an agent could not use a frame", { host, problem: shorten(frame.message, 300) });
-      if (frame.id)
-        settle(services, host, frame.id, fail("refused", `the agent did not understand: ${frame.message}`));
+      if (!frame.id) return;
+      const reason = shorten(`the agent did not understand: ${frame.message}`, 500);
+      takeResult(services, host, frame.id, failedStep(reason));
+      settle(services, host, frame.id, fail("refused", reason));
+    }
   }
 }
 
@@ -59,6 +71,8 @@ function greet(
   services.link.greet(socket);
   reply(socket, { type: "welcome", protocol: PROTOCOL_VERSION, host, now: Date.now() });
   for (const entry of services.ledger.unsettled(host)) sendCommand(services, entry);
+  takeOffer(services, host, hello.tasks);
+  sendSteps(services, host);
   lookAgainAtHost(services, host);
   log("info", "a host connected", { host, version });
 }

@@ -1,4 +1,5 @@
 import type { DockerStatus } from "@deckhand/shared/protocol";
+import type { TaskOffer } from "@deckhand/shared/tasks";
 import type { Database } from "../storage/database.ts";
 import { digest, newSecret } from "../storage/ids.ts";
 
@@ -16,6 +17,8 @@ export interface Host {
   connectedAt: number | null;
   /** What people have said that alerts call it. */
   taughtAliases: string[];
+  /** Left out, it takes no tasks. */
+  tasks?: TaskOffer;
 }
 
 export class HostStore {

@@ -1,5 +1,6 @@
 import type { Evidence } from "../diagnosis/diagnosis.ts";
 import type { Database } from "../storage/database.ts";
+import { Timeline, type TimelineEntry } from "../storage/timeline.ts";
 import { type Incident, type Status, isOpen } from "./incident.ts";
 
 export const INCIDENT_TABLES = `
@@ -18,14 +19,6 @@ export const INCIDENT_TABLES = `
     incident_id TEXT NOT NULL, occasion TEXT NOT NULL, at INTEGER NOT NULL, evidence TEXT NOT NULL,
     PRIMARY KEY (incident_id, occasion)
   );`;
-
-const TIMELINE_SHOWN = 500;
-
-export interface TimelineEntry {
-  at: number;
-  kind: string;
-  text: string;
-}
 
 /** Why evidence was gathered. The latest of each kind is kept, so a restart never erases what led to it. */
 export const OCCASIONS = ["diagnosis", "approved_logs", "after_restart"] as const;
@@ -49,10 +42,12 @@ export interface IncidentFilter {
 
 export class IncidentStore {
   readonly #db: Database;
+  readonly #timeline: Timeline;
   readonly #onChange: () => void;
 
   constructor(db: Database, onChange: () => void) {
     this.#db = db;
+    this.#timeline = new Timeline(db);
     this.#onChange = onChange;
   }
 
@@ -153,15 +148,12 @@ export class IncidentStore {
   }
 
   note(id: string, kind: string, text: string): void {
-    const number = "(SELECT coalesce(max(number), 0) + 1 FROM timeline WHERE incident_id = ?1)";
-    this.#db.run(`INSERT INTO timeline VALUES (?1, ${number}, ?2, ?3, ?4)`, id, Date.now(), kind, text);
+    this.#timeline.add(id, kind, text);
     this.#onChange();
   }
 
-  /** The newest entries, oldest first. */
   timeline(id: string): TimelineEntry[] {
-    const query = "SELECT at, kind, text FROM timeline WHERE incident_id = ? ORDER BY number DESC LIMIT ?";
-    return this.#db.all<TimelineEntry>(query, id, TIMELINE_SHOWN).toReversed();
+    return this.#timeline.of(id);
   }
 
   keepEvidence(id: string, occasion: Occasion, evidence: Evidence): void {

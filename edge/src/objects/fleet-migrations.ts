@@ -1,16 +1,22 @@
 import { ALERT_TABLES } from "../alerts/alert-store.ts";
 import { PASS_TABLES } from "../auth/passes.ts";
+import { BOARD_TABLES } from "../board/board-status.ts";
 import { RESTART_TABLES } from "../diagnosis/memory/restart-history.ts";
 import { BUDGET_TABLES } from "../diagnosis/model/token-budget.ts";
 import { RUNBOOK_TABLES } from "../diagnosis/runbooks/runbook-store.ts";
 import { HOST_TABLES } from "../hosts/host-store.ts";
 import { LEDGER_TABLES } from "../hosts/ledger.ts";
 import { INCIDENT_TABLES } from "../incidents/incident-store.ts";
+import { OUTBOX_TABLES } from "../notify/outbox.ts";
 import { JOB_TABLES } from "../storage/jobs.ts";
 import type { Migration } from "../storage/migrate.ts";
+import { OUTPUT_TABLES } from "../tasks/live-output.ts";
+import { SPEND_TABLES } from "../tasks/spend.ts";
+import { TASK_TABLES } from "../tasks/task-store.ts";
 
 /** Append only. Once a migration is released its SQL never changes, wherever the text lives. */
 export const FLEET_MIGRATIONS: Migration[] = [
   { number: 1, sql: JOB_TABLES + PASS_TABLES + HOST_TABLES + LEDGER_TABLES + INCIDENT_TABLES + ALERT_TABLES },
   { number: 2, sql: RESTART_TABLES + RUNBOOK_TABLES + BUDGET_TABLES },
+  { number: 3, sql: `ALTER TABLE timeline RENAME incident_id TO subject; ${TASK_TABLES}${SPEND_TABLES}${OUTPUT_TABLES}${OUTBOX_TABLES}${BOARD_TABLES}` },
 ];

@@ -1,18 +1,24 @@
 import type { AlertStore } from "../alerts/alert-store.ts";
 import type { Passes } from "../auth/passes.ts";
+import type { BoardStatus } from "../board/board-status.ts";
 import type { RestartHistory } from "../diagnosis/memory/restart-history.ts";
 import type { ModelClient } from "../diagnosis/model/model-client.ts";
 import type { RunbookStore } from "../diagnosis/runbooks/runbook-store.ts";
+import type { GitHubClient } from "../github/github-client.ts";
 import type { HostLink } from "../hosts/host-link.ts";
 import type { HostStore } from "../hosts/host-store.ts";
 import type { Ledger } from "../hosts/ledger.ts";
 import type { IncidentStore } from "../incidents/incident-store.ts";
+import type { Outbox } from "../notify/outbox.ts";
 import type { Settings } from "../settings.ts";
 import type { Database } from "../storage/database.ts";
 import type { Jobs } from "../storage/jobs.ts";
+import type { LiveOutput } from "../tasks/live-output.ts";
+import type { Spend } from "../tasks/spend.ts";
+import type { TaskStore } from "../tasks/task-store.ts";
 import type { LivePages } from "../web/live-pages.ts";
 
-export type JobKind = "incident" | "repeat" | "model";
+export type JobKind = "incident" | "repeat" | "model" | "queue" | "steps" | "github" | "board" | "notify";
 
 /** What a fleet's routes and jobs work with. */
 export interface Services {
@@ -29,5 +35,12 @@ export interface Services {
   readonly runbooks: RunbookStore;
   /** Null unless a model is named. */
   readonly model: ModelClient | null;
+  readonly tasks: TaskStore;
+  readonly spend: Spend;
+  readonly output: LiveOutput;
+  /** Null unless GitHub's token is set. */
+  readonly github: GitHubClient | null;
+  readonly board: BoardStatus;
+  readonly outbox: Outbox;
   readonly live: LivePages;
 }

@@ -12,7 +12,7 @@ const LEASE_MS = 20_000;
 const RETRY_MS = 30_000;
 
 /** Does one step, and gives the time of the next, or null for none. It may run twice, so it must be safe to repeat. */
-export type JobStep = (subject: string) => Promise<number | null>;
+export type JobStep = (subject: string) => Promise<number | null> | number | null;
 
 interface Job<Kind> {
   kind: Kind;
@@ -51,6 +51,11 @@ export class Jobs<Kind extends string> {
     this.wake();
   }
 
+  /** Like `schedule`, but a job that is waiting keeps its time. */
+  ensure(kind: Kind, subject: string): void {
+    if (this.#leased.has(`${kind}:${subject}`) || !this.isScheduled(kind, subject)) this.schedule(kind, subject);
+  }
+
   isScheduled(kind: Kind, subject: string): boolean {
     return this.#dueAt(kind, subject) !== undefined;
   }
@@ -87,7 +92,7 @@ export class Jobs<Kind extends string> {
     const lease = `${kind}:${subject}`;
     if (this.#leased.has(lease)) return;
     this.#leased.add(lease);
-    const next = await this.#steps[kind](subject).catch((error: unknown) => {
+    const next = await (async () => this.#steps[kind](subject))().catch((error: unknown) => {
       log("error", "a job failed and will be tried again", { kind, subject, error: String(error) });
       return Date.now() + RETRY_MS;
     });

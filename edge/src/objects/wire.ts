@@ -1,0 +1,77 @@
+import { PING, PONG } from "@deckhand/shared/protocol";
+import { AlertStore } from "../alerts/alert-store.ts";
+import { checkRepeat } from "../alerts/repeat.ts";
+import { Passes } from "../auth/passes.ts";
+import { BoardStatus } from "../board/board-status.ts";
+import { tendBoard, wakeBoard } from "../board/tend-board.ts";
+import { RestartHistory } from "../diagnosis/memory/restart-history.ts";
+import { consultModel } from "../diagnosis/model/consult.ts";
+import { ModelClient } from "../diagnosis/model/model-client.ts";
+import { TokenBudget } from "../diagnosis/model/token-budget.ts";
+import { BUILT_IN_RUNBOOKS } from "../diagnosis/runbooks/built-in.ts";
+import { RunbookStore } from "../diagnosis/runbooks/runbook-store.ts";
+import { GitHubClient } from "../github/github-client.ts";
+import { HostLink } from "../hosts/host-link.ts";
+import { HostStore } from "../hosts/host-store.ts";
+import { Ledger } from "../hosts/ledger.ts";
+import { advanceIncident } from "../incidents/advance.ts";
+import { IncidentStore } from "../incidents/incident-store.ts";
+import { channelsOf } from "../notify/channels.ts";
+import { Outbox } from "../notify/outbox.ts";
+import { readSettings } from "../settings.ts";
+import { Database } from "../storage/database.ts";
+import { Jobs } from "../storage/jobs.ts";
+import { migrate } from "../storage/migrate.ts";
+import { followTask } from "../tasks/follow.ts";
+import { callGitHub } from "../tasks/github-work.ts";
+import { LiveOutput } from "../tasks/live-output.ts";
+import { advanceQueue } from "../tasks/queue.ts";
+import { Spend } from "../tasks/spend.ts";
+import { sendSteps } from "../tasks/steps.ts";
+import { TaskStore } from "../tasks/task-store.ts";
+import { LivePages } from "../web/live-pages.ts";
+import { FLEET_MIGRATIONS } from "./fleet-migrations.ts";
+import type { JobKind, Services } from "./services.ts";
+
+/** Builds a fleet's services on its storage, and starts the work that is due. */
+export function wire(ctx: DurableObjectState, env: object): Services {
+  const settings = readSettings(env);
+  const db = new Database(ctx.storage);
+  migrate(db, FLEET_MIGRATIONS);
+  ctx.setWebSocketAutoResponse(new WebSocketRequestResponsePair(PING, PONG));
+
+  const live = new LivePages(ctx);
+  const services: Services = {
+    settings,
+    db,
+    live,
+    jobs: new Jobs<JobKind>(db, ctx.storage, {
+      incident: (id) => advanceIncident(services, id),
+      repeat: (id) => checkRepeat(services, Number(id)),
+      model: (id) => consultModel(services, id),
+      queue: () => advanceQueue(services),
+      steps: (host) => sendSteps(services, host),
+      github: (id) => callGitHub(services, id),
+      board: () => tendBoard(services),
+      notify: (channel) => services.outbox.deliverNext(channel),
+    }),
+    passes: new Passes(db),
+    hosts: new HostStore(db),
+    link: new HostLink(ctx, () => live.changed()),
+    ledger: new Ledger(db),
+    alerts: new AlertStore(db),
+    incidents: new IncidentStore(db, () => live.changed()),
+    restarts: new RestartHistory(db),
+    runbooks: new RunbookStore(db, BUILT_IN_RUNBOOKS),
+    model: settings.model && new ModelClient(settings.model, new TokenBudget(db, settings.model.dailyTokens)),
+    tasks: new TaskStore(db, (task, before) => followTask(services, task, before)),
+    spend: new Spend(db),
+    output: new LiveOutput(db, () => live.changed()),
+    github: settings.github && new GitHubClient(settings.github),
+    board: new BoardStatus(db),
+    outbox: new Outbox(db, channelsOf(settings), (channel) => services.jobs.ensure("notify", channel)),
+  };
+  wakeBoard(services);
+  services.jobs.wake();
+  return services;
+}

@@ -1,0 +1,14 @@
+import type { Services } from "../objects/services.ts";
+import { type Task, isHostPlan } from "./task.ts";
+
+/** Schedules all the work that a change to a task calls for, in that change's transaction. */
+export function followTask({ jobs, live }: Services, task: Task, before: Task | null): void {
+  live.changed();
+  if (task.card?.isBehind && !before?.card?.isBehind) jobs.schedule("board", "");
+
+  const hasMoved = task.revision !== before?.revision;
+  if (!hasMoved && task.stepsTaken === before.stepsTaken && !task.underWay === !before.underWay) return;
+  jobs.schedule("queue", "");
+  if (task.plan && !isHostPlan(task.plan)) jobs.schedule("github", task.id);
+  for (const place of [before?.place, task.place]) if (place) jobs.schedule("steps", place.host);
+}

@@ -1,0 +1,87 @@
+import type { Services } from "../objects/services.ts";
+import { dollars } from "../wording.ts";
+import { type Seat, chooseSeat, isAt, seatsFor, whyNoSeat } from "./routing.ts";
+import { nextDayAt } from "./spend.ts";
+import { startStep } from "./steps.ts";
+import { type HostPlan, type Task, isHostPlan } from "./task.ts";
+
+/** With less, a step would end at its first call to the model. */
+const LEAST_USD = 0.05;
+
+type Ready = Task & { plan: HostPlan };
+
+/** Starts every step that can start: first those of tasks that hold a slot, then the queue in order. */
+export function advanceQueue(services: Services): number | null {
+  const { db, hosts, link, tasks } = services;
+  return db.transaction(() => {
+    const fleet = hosts.all();
+    const active = tasks.active().filter(({ plan }) => isHostPlan(plan));
+    const slots = new Map(active.map(({ id, place }) => [id, place?.host]));
+    const load = {
+      isOnline: (host: string): boolean => link.isOnline(host),
+      running: (host: string): number => [...slots.values()].filter((name) => name === host).length,
+    };
+    const purse = new Purse(services, active);
+
+    for (const task of [...active, ...tasks.queued()].filter(isReady)) {
+      const hadSlot = slots.delete(task.id);
+      const seats = seatsFor(task, fleet).filter((seat) => !task.place || isAt(seat, task.place));
+      const seat = hadSlot ? seats[0] : seats[0] && chooseSeat(task, seats, load);
+      if (seat === undefined) {
+        turnAway(services, task);
+        continue;
+      }
+      const usd = typeof seat === "string" ? seat : purse.reserve(task.plan, seat);
+      if (typeof usd === "string") wait(services, task, usd);
+      else if (typeof seat !== "string") {
+        startStep(services, task, seat, usd);
+        slots.set(task.id, seat.host);
+      }
+    }
+    return purse.ranShort ? nextDayAt(Date.now()) : null;
+  });
+}
+
+function isReady(task: Task): task is Ready {
+  return !task.underWay && isHostPlan(task.plan);
+}
+
+function turnAway({ tasks }: Services, task: Task): void {
+  const { place } = task;
+  if (place) tasks.move(task, "failed", `The profile ${place.profile} on ${place.host} no longer takes this task.`);
+  else tasks.move(task, "held", whyNoSeat(task));
+}
+
+function wait({ tasks }: Services, task: Task, reason: string): void {
+  if (task.status !== "queued" || task.reason !== reason) tasks.move(task, "queued", reason);
+}
+
+/** The day's money. Each step sets aside the most that it may cost, so that steps at once cannot overspend. */
+class Purse {
+  ranShort = false;
+  readonly #cap: number;
+  readonly #unspent: number;
+  #reserved: number;
+
+  constructor({ settings, spend }: Services, active: Task[]) {
+    this.#cap = settings.tasks.dailyUsd;
+    this.#unspent = this.#cap - spend.today();
+    this.#reserved = active.reduce((sum, { underWay }) => sum + (underWay?.reservedUsd ?? 0), 0);
+  }
+
+  /** The dollars set aside, or why the step waits. */
+  reserve(plan: HostPlan, { profile }: Seat): number | string {
+    if (plan.kind === "push" || profile.maxUsd === null) return 0;
+    const usd = Math.min(profile.maxUsd, this.#unspent - this.#reserved);
+    // A step cut short wastes what it spent, so it waits for others to give back what they do not use.
+    const isEnough = usd === profile.maxUsd || (this.#reserved === 0 && usd >= LEAST_USD);
+    if (isEnough) {
+      this.#reserved += usd;
+      return usd;
+    }
+    this.ranShort = true;
+    return this.#reserved > 0
+      ? `Waiting for running tasks, which may use what is left of the day's ${dollars(this.#cap)}.`
+      : `The day's ${dollars(this.#cap)} is spent. It goes on at 00:00 UTC.`;
+  }
+}

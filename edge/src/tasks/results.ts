@@ -1,0 +1,51 @@
+import { type Step, type StepResult, stepName } from "@deckhand/shared/tasks";
+import type { Services } from "../objects/services.ts";
+import { afterStep } from "./flow.ts";
+import { type Task, isHostPlan } from "./task.ts";
+
+const MAX_DENIED_HOSTS = 50;
+
+/** Stores a step's result and moves its task on. A repeat, or the result of a cancelled step, changes nothing. */
+export function takeResult(services: Services, host: string, name: string, result: StepResult): void {
+  const { db, output, settings, spend, tasks } = services;
+  const before = awaiting(services, host, name);
+  if (!before?.underWay || !isHostPlan(before.plan)) return;
+  const { plan, underWay } = before;
+  db.transaction(() => {
+    for (const note of result.notes) tasks.note(before.id, "host", note);
+    if (result.costUsd) spend.add(result.costUsd);
+    const task = tasks.update(before, {
+      ...findings(before, underWay.step, result),
+      underWay: null,
+      workedMs: before.workedMs + Date.now() - underWay.since,
+      costUsd: result.costUsd === null ? before.costUsd : (before.costUsd ?? 0) + result.costUsd,
+      deniedHosts: [...new Set([...before.deniedHosts, ...result.deniedHosts])].slice(0, MAX_DENIED_HOSTS),
+    });
+    const { status, reason, changes } = afterStep(task, plan, result, settings.tasks);
+    tasks.move(task, status, reason, changes);
+    output.forget(task.id);
+  });
+}
+
+export function takeOutput(services: Services, host: string, step: string, text: string): void {
+  const task = awaiting(services, host, step);
+  if (task) services.output.set(task.id, { step, text });
+}
+
+export function failedStep(reason: string): StepResult {
+  const nothing = { output: "", costUsd: null, deniedHosts: [], notes: [], change: null, test: null, verdict: null };
+  return { ending: "failed", reason, ...nothing };
+}
+
+function awaiting({ tasks }: Services, host: string, name: string): Task | undefined {
+  return tasks.active().find(({ place, underWay }) => place?.host === host && underWay && stepName(underWay.step) === name);
+}
+
+function findings(task: Task, step: Step, result: StepResult): Partial<Task> {
+  const isDone = result.ending === "done";
+  if (step.kind === "review") return { verdict: isDone ? result.verdict : null };
+  if (step.kind === "push") return isDone && task.change ? { change: { ...task.change, pushed: true, workflows: [] } } : {};
+  // Work that failed early says nothing of the branch, which still holds what it held.
+  const change = step.repository === null ? null : (result.change ?? (isDone ? null : task.change));
+  return { output: result.output, change, test: result.test };
+}

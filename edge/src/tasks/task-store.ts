@@ -1,0 +1,145 @@
+import type { Database } from "../storage/database.ts";
+import { Timeline, type TimelineEntry } from "../storage/timeline.ts";
+import { type Task, type TaskStatus, hasEnded } from "./task.ts";
+
+export const TASK_TABLES = `
+  CREATE TABLE tasks (
+    number INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, task TEXT NOT NULL,
+    status TEXT AS (task ->> 'status') STORED, status_since INTEGER AS (task ->> 'statusSince') STORED,
+    host TEXT AS (task ->> '$.place.host') STORED, item TEXT AS (task ->> '$.card.item') STORED,
+    pull_request TEXT AS (task ->> '$.pullRequest.state') STORED,
+    card_is_behind INTEGER AS (task ->> '$.card.isBehind') STORED
+  );
+  CREATE INDEX tasks_by_status ON tasks (status, status_since);
+  CREATE INDEX tasks_by_item ON tasks (item) WHERE item IS NOT NULL;
+  CREATE INDEX tasks_by_pull_request ON tasks (pull_request) WHERE pull_request IS NOT NULL;
+  CREATE INDEX tasks_behind ON tasks (card_is_behind) WHERE card_is_behind;`;
+
+const OPEN = "status IN ('held', 'queued', 'running', 'reviewing')";
+
+export interface TaskFilter {
+  status?: TaskStatus;
+  open?: boolean;
+  /** From the page before. */
+  cursor?: number;
+  limit: number;
+}
+
+type OnChange = (task: Task, before: Task | null) => void;
+
+export class TaskStore {
+  readonly #db: Database;
+  readonly #timeline: Timeline;
+  readonly #onChange: OnChange;
+
+  constructor(db: Database, onChange: OnChange) {
+    this.#db = db;
+    this.#timeline = new Timeline(db);
+    this.#onChange = onChange;
+  }
+
+  add(task: Task): void {
+    this.#db.run("INSERT INTO tasks (id, task) VALUES (?, ?)", task.id, JSON.stringify(task));
+    this.#onChange(task, null);
+  }
+
+  /** Applies changes to what is stored now, so that an old copy never undoes another's change. */
+  update({ id }: Pick<Task, "id">, changes: Partial<Task> | ((stored: Task) => Partial<Task>)): Task {
+    const before = this.get(id);
+    if (!before) throw new Error(`There is no task ${id}.`);
+    const task = { ...before, ...(typeof changes === "function" ? changes(before) : changes) };
+    const isNews = task.revision !== before.revision || task.pullRequest?.state !== before.pullRequest?.state;
+    if (task.card && isNews) task.card = { ...task.card, isBehind: true };
+    this.#db.run("UPDATE tasks SET task = ? WHERE id = ?", JSON.stringify(task), id);
+    this.#onChange(task, before);
+    return task;
+  }
+
+  /** Changes the status, and says why on the task and in its timeline. */
+  move(task: Task, status: TaskStatus, reason: string, changes: Partial<Task> = {}): Task {
+    return this.#db.transaction(() => {
+      this.note(task.id, status, reason);
+      return this.update(task, ({ revision }) => ({
+        ...changes,
+        ...(hasEnded(status) && { plan: null, underWay: null }),
+        status,
+        reason,
+        statusSince: Date.now(),
+        revision: revision + 1,
+      }));
+    });
+  }
+
+  get(id: string): Task | undefined {
+    return this.#select("id = ?", id)[0];
+  }
+
+  /** The task as it is now, unless its status has changed since `task` was read. */
+  ifUnmoved({ id, revision }: Task): Task | undefined {
+    return this.#select("id = ?", id).find((stored) => stored.revision === revision);
+  }
+
+  /** In the order of the queue. */
+  queued(): Task[] {
+    return this.#select("status = 'queued' ORDER BY number").toSorted((a, b) => a.askedAt - b.askedAt);
+  }
+
+  /** Running or reviewing. */
+  active(): Task[] {
+    return this.#select("status IN ('running', 'reviewing') ORDER BY number");
+  }
+
+  /** The ids of a host's tasks that are open, or were stopped after that time and may be tried again. */
+  withWorkspace(host: string, stoppedAfter: number): string[] {
+    const query = `SELECT id FROM tasks
+      WHERE host = ? AND (${OPEN} OR (status IN ('failed', 'cancelled') AND status_since > ?))`;
+    return this.#db.all<{ id: string }>(query, host, stoppedAfter).map(({ id }) => id);
+  }
+
+  /** A card gets a new task only after its last one was merged. */
+  ofCard(item: string): Task | undefined {
+    return this.#select("item = ? ORDER BY number DESC LIMIT 1", item)[0];
+  }
+
+  openWithCard(): Task[] {
+    return this.#select(`${OPEN} AND item IS NOT NULL`);
+  }
+
+  withCardBehind(): Task[] {
+    return this.#select("card_is_behind");
+  }
+
+  awaitingMerge(): Task[] {
+    return this.#select("pull_request = 'open'");
+  }
+
+  /** Newest first. */
+  list({ status, open, cursor, limit }: TaskFilter): { tasks: Task[]; next: number | null } {
+    const group = open === undefined ? "TRUE" : `${open ? "" : "NOT"} ${OPEN}`;
+    const rows = this.#db.all<{ number: number; task: string }>(
+      `SELECT number, task FROM tasks WHERE ${group} AND status = coalesce(?, status) AND number < ?
+       ORDER BY number DESC LIMIT ?`,
+      status ?? null,
+      cursor ?? Number.MAX_SAFE_INTEGER,
+      limit + 1,
+    );
+    const page = rows.slice(0, limit);
+    return { tasks: page.map(toTask), next: rows.length > limit ? (page.at(-1)?.number ?? null) : null };
+  }
+
+  note(id: string, kind: string, text: string): void {
+    this.#timeline.add(id, kind, text);
+  }
+
+  timeline(id: string): TimelineEntry[] {
+    return this.#timeline.of(id);
+  }
+
+  #select(clause: string, ...values: string[]): Task[] {
+    return this.#db.all<{ task: string }>(`SELECT task FROM tasks WHERE ${clause}`, ...values).map(toTask);
+  }
+}
+
+function toTask(row: { task: string }): Task {
+  return JSON.parse(row.task) as Task;
+}
