@@ -29,7 +29,11 @@ const bundles: Record<string, BuildOptions> = {
     external: ["miniflare"],
     loader: { ".toml": "text" },
   },
-  "deckhand-agent": { ...program, entryPoints: ["host-agent/src/main.ts"] },
+  "deckhand-agent": {
+    ...program,
+    entryPoints: ["host-agent/src/main.ts"],
+    loader: { ".sh": "text", ".Dockerfile": "text" },
+  },
 };
 
 const wanted = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(bundles);

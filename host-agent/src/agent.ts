@@ -11,6 +11,8 @@ import { Dispatcher } from "./link/dispatcher.ts";
 import { Link } from "./link/link.ts";
 import { Journal } from "./restart/journal.ts";
 import { Restarter } from "./restart/restarter.ts";
+import { openHost } from "./sandbox/host.ts";
+import { TaskHost } from "./tasks/task-host.ts";
 import { Tools } from "./tools/tools.ts";
 
 /** Wires the agent's parts together. */
@@ -18,7 +20,9 @@ export class Agent {
   readonly #processes = new DockerProcesses();
   readonly #availability: Availability;
   readonly #link: Link;
+  readonly #tasks: TaskHost | undefined;
 
+  /** Throws when the host has profiles and its state folder cannot be used. */
   constructor(config: Config, edge: EdgeAddress, stateFolder: string) {
     this.#availability = new Availability(this.#processes.run, (docker) =>
       this.#link.send({ type: "status", docker }),
@@ -26,6 +30,13 @@ export class Agent {
     const dispatcher = createDispatcher(config, stateFolder, this.#availability.run, () =>
       this.#link.edgeNow(),
     );
+    const tasks =
+      Object.keys(config.profiles).length > 0
+        ? new TaskHost(openHost(config, stateFolder, this.#availability.run), (frame) =>
+            this.#link.send(frame),
+          )
+        : undefined;
+    this.#tasks = tasks;
     this.#link = new Link(edge, {
       hello: () => ({
         type: "hello",
@@ -34,17 +45,21 @@ export class Agent {
         aliases: machineAliases(),
         features: config.loki.url ? ["loki"] : [],
         docker: this.#availability.status,
+        tasks: tasks?.offer(),
       }),
       answer: (frame) => dispatcher.answer(frame),
+      takeTaskFrame: tasks && ((frame) => tasks.take(frame)),
     });
   }
 
   async start(): Promise<void> {
+    this.#tasks?.start();
     await this.#availability.probe();
     this.#link.connect();
   }
 
   async stop(): Promise<void> {
+    this.#tasks?.stop();
     this.#availability.stop();
     await Promise.all([this.#link.close(), this.#processes.killAll()]);
   }

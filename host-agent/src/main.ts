@@ -5,7 +5,7 @@ import { Command } from "commander";
 import { Agent } from "./agent.ts";
 import { edgeAddress } from "./config/edge-address.ts";
 import { loadConfig } from "./config/load.ts";
-import { log } from "./log.ts";
+import { errorText, log } from "./log.ts";
 
 /** EX_CONFIG, which tells a supervisor that starting again will not help. */
 const CONFIG_EXIT_CODE = 78;
@@ -40,7 +40,12 @@ async function run(options: { config?: string; state: string }): Promise<void> {
   // Docker's processes inherit the environment, and have no use for this.
   delete process.env.DECKHAND_AGENT_TOKEN;
 
-  const agent = new Agent(config.value, edge.value, options.state);
+  let agent: Agent;
+  try {
+    agent = new Agent(config.value, edge.value, options.state);
+  } catch (error) {
+    return refuseToStart(`cannot use the state folder ${options.state}: ${errorText(error)}`);
+  }
   stopWhenAsked(agent);
   log("info", "the agent started", { version: VERSION, edge: edge.value.url.origin, pid: process.pid });
   await agent.start();

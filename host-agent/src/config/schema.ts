@@ -1,6 +1,7 @@
+import { profileName } from "@deckhand/shared/tasks";
 import * as z from "zod";
-
-const text = (expected: string): z.ZodString => z.string(expected).trim().min(1, expected);
+import { duration, httpUrl, imageName, table, text, wholeNumber } from "./fields.ts";
+import { profileSchema } from "./profile.ts";
 
 const PATTERN = 'a container name, in which * stands for any characters, such as "web-*"';
 const patterns = z.array(
@@ -9,11 +10,12 @@ const patterns = z.array(
 );
 const allowAndDeny = { allow: patterns.default(["*"]), deny: patterns.default([]) };
 
-const COUNT = "a whole number from 0 to 1000";
-const LOKI_URL =
-  'an http:// or https:// address with no user or password in it, such as "http://localhost:3100"';
 const LABEL = 'a Loki label name, such as "container"';
 const HEADER = "text in quotes, of ASCII letters, digits and punctuation";
+const NETWORK = 'a Docker network\'s name, such as "bridge"';
+const networkName = text(NETWORK).regex(/^[a-zA-Z0-9][\w.-]*$/, NETWORK);
+const baseUrl = (example: string): z.ZodType<string, string> =>
+  httpUrl(example).transform((address) => new URL(address).href.replace(/\/+$/, ""));
 
 export const configSchema = table({
   edge: table({
@@ -22,11 +24,11 @@ export const configSchema = table({
   }).prefault({}),
   restart: table({
     ...allowAndDeny,
-    max_per_hour: z.int(COUNT).min(0, COUNT).max(1000, COUNT).default(6),
+    max_per_hour: wholeNumber(0, 1000).default(6),
   }).prefault({}),
   logs: table(allowAndDeny).prefault({}),
   loki: table({
-    url: text(LOKI_URL).refine(isPlainHttpUrl, LOKI_URL).optional(),
+    url: httpUrl("http://localhost:3100").optional(),
     tenant: text(HEADER)
       .regex(/^[!-~]*$/, HEADER)
       .optional(),
@@ -37,26 +39,41 @@ export const configSchema = table({
     password: text("text in quotes").optional(),
   }).prefault({}),
   watch: table({ enabled: z.boolean("true or false").default(true) }).prefault({}),
+  sandbox: table({
+    // Docker's default address pools hold 31 networks.
+    capacity: wholeNumber(1, 24).default(2),
+    network: networkName.default("bridge"),
+    gateway_image: imageName.default("deckhand-gateway"),
+  }).prefault({}),
+  model: table({ url: baseUrl("https://api.anthropic.com").default("https://api.anthropic.com") }).prefault(
+    {},
+  ),
+  git: table({
+    url: baseUrl("https://github.com").default("https://github.com"),
+    name: text("the commits' author, in quotes").default("Deckhand"),
+    email: text("the author's address, in quotes").default("deckhand@localhost"),
+    image: imageName.optional(),
+  }).prefault({}),
+  telemetry: table({
+    endpoint: baseUrl("http://collector:4318").optional(),
+    network: networkName.optional(),
+    headers: z
+      .record(
+        z.string().regex(/^[\w-]+$/),
+        text(HEADER).regex(/^[ -~]*$/, HEADER),
+        'headers, such as { Authorization = "Bearer …" }',
+      )
+      .default({}),
+    alert_after: duration.prefault("5m"),
+  }).prefault({}),
   profiles: z
-    .record(
-      z.string(),
-      z.looseObject({}, "a table, such as [profiles.default]"),
-      "tables such as [profiles.default]",
-    )
+    .record(profileName, profileSchema, {
+      error: (issue) =>
+        issue.code === "invalid_key"
+          ? "a name of up to 32 lower-case letters, digits, dashes and underscores"
+          : "tables such as [profiles.default]",
+    })
+    .refine((profiles) => Object.keys(profiles).length <= 32, "at most 32 profiles")
     .default({}),
 });
 export type Config = z.infer<typeof configSchema>;
-
-/** Each message in this file says what is allowed, and completes "expected …". */
-function table<Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<Shape, z.core.$strict> {
-  const keys = Object.keys(shape).join(", ");
-  return z.strictObject(shape, {
-    error: (issue) =>
-      issue.code === "unrecognized_keys" ? `one of ${keys}` : `a table with the keys ${keys}`,
-  });
-}
-
-function isPlainHttpUrl(address: string): boolean {
-  const url = URL.parse(address);
-  return url !== null && /^https?:$/.test(url.protocol) && url.username === "" && url.password === "";
-}

@@ -5,7 +5,7 @@ const MAX_REASON_CHARS = 600;
 
 // Anchored, because the daemon's own errors quote other things that are missing or forbidden.
 const ABSENT =
-  /^(?:docker: )?error(?: response from daemon)?: (?:no such (?:container|object|network)\b|network \S+ not found)/im;
+  /^(?:docker: )?error(?: response from daemon)?: (?:no such (?:container|object|network|image)\b|network \S+ not found)/im;
 const FROM_DAEMON = /^(?:docker: )?error response from daemon/im;
 const DENIED = /permission denied while trying to connect|permission denied \(publickey/i;
 const UNREACHABLE =

@@ -12,6 +12,7 @@ const MAX_OUTPUT_BYTES = 16 * 1024 * 1024;
 const MAX_ERROR_LINES = 10;
 /** Holds a shortened line and the text that redaction reads past its end, at three bytes a character. */
 const MAX_LINE_BYTES = 25 * 1024;
+const NOUNS = new Set<string | undefined>(["container", "image", "network", "volume"]);
 
 export type Stream = "stdout" | "stderr";
 
@@ -22,6 +23,13 @@ export interface RunOptions {
   skipQueue?: boolean;
   /** Streams the output, which is then not returned. A line of stderr that this declines is the CLI's own. */
   takeLine?: (stream: Stream, start: string, wholeBytes: number) => boolean;
+  /** How much of a line's start `takeLine` is given. */
+  maxLineBytes?: number;
+  input?: string | Uint8Array;
+  /** Added to the CLI's own environment, for values that must not show in its arguments. */
+  env?: Record<string, string>;
+  /** Ends the CLI early. */
+  signal?: AbortSignal;
   /** For what an error may quote. */
   redactor?: Redactor;
 }
@@ -60,7 +68,9 @@ export class DockerProcesses {
       killSignal: "SIGKILL",
       killDescendants: true,
       reject: false,
-      stdin: "ignore",
+      input: options.input ?? "",
+      env: options.env,
+      cancelSignal: options.signal,
       buffer: { stdout: !takeLine, stderr: false },
       maxBuffer: MAX_OUTPUT_BYTES,
     });
@@ -69,7 +79,7 @@ export class DockerProcesses {
     const errorLines: string[] = [];
     const streams: Stream[] = takeLine ? ["stdout", "stderr"] : ["stderr"];
     const splitters = streams.map((stream) => {
-      const splitter = new LineSplitter(MAX_LINE_BYTES, (line, wholeBytes) => {
+      const splitter = new LineSplitter(options.maxLineBytes ?? MAX_LINE_BYTES, (line, wholeBytes) => {
         if (takeLine?.(stream, line, wholeBytes) || stream === "stdout") return;
         if (errorLines.push(line) > MAX_ERROR_LINES) errorLines.shift();
       });
@@ -94,6 +104,6 @@ export class DockerProcesses {
 }
 
 function timedOut(args: readonly string[], { deadlineMs = CONTROL_DEADLINE_MS }: RunOptions): Failure {
-  const verb = args.slice(0, args[0] === "container" ? 2 : 1).join(" ");
+  const verb = args.slice(0, NOUNS.has(args[0]) ? 2 : 1).join(" ");
   return fail("timed_out", `the Docker daemon did not answer "docker ${verb}" in ${deadlineMs / 1000} s`);
 }

@@ -23,9 +23,13 @@ const HANDSHAKE_DEADLINE_MS = 10_000;
 const STEADY_AFTER_MS = 2000;
 const GOING_AWAY = 1001;
 
+export type TaskFrame = Extract<EdgeFrame, { type: "step" | "keep" }>;
+
 export interface LinkHandlers {
   hello: () => AgentFrame;
   answer: (frame: WorkFrame) => Promise<AgentFrame>;
+  /** Left out on a host that takes no tasks. */
+  takeTaskFrame?: (frame: TaskFrame) => void;
 }
 
 export interface Heartbeat {
@@ -121,10 +125,14 @@ export class Link {
         problem: frame.message.slice(0, 300),
       });
     }
+    const id = "id" in frame ? frame.id : undefined;
     // Until the welcome, the edge's clock is unknown and no deadline can be judged.
     if (this.#welcomedAt === null)
-      return this.send({ type: "error", message: "the first frame must be welcome", id: frame.id });
-    void this.#handlers.answer(frame).then((result) => this.send(result));
+      return this.send({ type: "error", message: "the first frame must be welcome", id });
+    if (frame.type === "request" || frame.type === "command")
+      void this.#handlers.answer(frame).then((result) => this.send(result));
+    else if (this.#handlers.takeTaskFrame) this.#handlers.takeTaskFrame(frame);
+    else this.send({ type: "error", message: "this host has no profile, so it takes no tasks", id });
   }
 
   #begin({ protocol, host, now }: EdgeFrame & { type: "welcome" }): void {

@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { type Outcome, fail, failure, succeed } from "@deckhand/shared/outcome";
 import * as z from "zod";
 import { errorText } from "../log.ts";
-import { replaceDurably } from "./durable-file.ts";
+import { replaceDurably } from "../durable-file.ts";
 
 const FORMAT_VERSION = 1;
 export const MAX_ENTRIES = 1000;

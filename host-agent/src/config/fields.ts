@@ -1,0 +1,47 @@
+// Each message in this folder says what is allowed, and completes "expected …".
+import * as z from "zod";
+
+const UNIT_MS: Record<string, number> = { s: 1000, m: 60_000, h: 3_600_000 };
+const DURATION = 'a time from 1 s to 24 h with its unit, such as "30m", "90s" or "2h"';
+const DURATION_PART = /(\d+(?:\.\d+)?) *(?:(s)(?:ec(?:ond)?s?)?|(m)(?:in(?:ute)?s?)?|(h)(?:(?:ou)?rs?)?) */g;
+
+export const text = (expected: string): z.ZodString => z.string(expected).trim().min(1, expected);
+
+export function table<Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<Shape, z.core.$strict> {
+  const keys = Object.keys(shape).join(", ");
+  return z.strictObject(shape, {
+    error: (issue) =>
+      issue.code === "unrecognized_keys" ? `one of ${keys}` : `a table with the keys ${keys}`,
+  });
+}
+
+export function httpUrl(example: string): z.ZodString {
+  const expected = `an http:// or https:// address with no user or password in it, such as "${example}"`;
+  return text(expected).refine((address) => {
+    const url = URL.parse(address);
+    return url !== null && /^https?:$/.test(url.protocol) && url.username === "" && url.password === "";
+  }, expected);
+}
+
+export function wholeNumber(least: number, most: number): z.ZodInt {
+  const expected = `a whole number from ${least} to ${most}`;
+  return z.int(expected).min(least, expected).max(most, expected);
+}
+
+const IMAGE = 'an image\'s name, such as "deckhand-task"';
+export const imageName = text(IMAGE).regex(/^[a-z0-9][\w./:@-]*$/, IMAGE);
+
+/** In milliseconds. */
+export const duration = text(DURATION)
+  .toLowerCase()
+  .refine((written) => written.replace(DURATION_PART, "") === "", DURATION)
+  .transform((written) =>
+    [...written.matchAll(DURATION_PART)]
+      .map(([, count, s, m, h]) => Math.round(Number(count) * (UNIT_MS[s ?? m ?? h ?? ""] ?? 0)))
+      .reduce((sum, part) => sum + part, 0),
+  )
+  .refine((ms) => ms >= 1000 && ms <= 24 * 3_600_000, DURATION);
+
+export function durationText(ms: number): string {
+  return ms % 60_000 === 0 ? `${ms / 60_000}min` : `${ms / 1000}s`;
+}

@@ -1,0 +1,103 @@
+import { uptime } from "node:os";
+import { setTimeout as sleep } from "node:timers/promises";
+import { type Failure, type Outcome, succeed } from "@deckhand/shared/outcome";
+import type { Container } from "../docker/container.ts";
+import { Inspector } from "../docker/inspector.ts";
+import type { Host } from "../sandbox/host.ts";
+import { LABELS } from "../sandbox/names.ts";
+import { type Gate, Refusal } from "./gate.ts";
+import { type ContainerPlan, createArguments, startingFiles } from "./plan.ts";
+
+/** How long a daemon that is not there yet is waited for, when a container of ours may be on it. */
+const ENGINE_START_MS = { afterReboot: 180_000, otherwise: 10_000 };
+const ATTEMPTS = 3;
+
+export interface Launch {
+  plan: ContainerPlan;
+  gate: Gate;
+  /** When an earlier run of the agent took the step up, if one did. */
+  resumedFrom: number | null;
+  note: (sentence: string) => void;
+}
+
+export interface Started {
+  id: string;
+  deadline: number;
+}
+
+/** Adopts the container of that name, or launches it when Docker itself says that there is none. */
+export async function adoptOrLaunch(host: Host, launch: Launch): Promise<Started | Refusal> {
+  const { plan, gate } = launch;
+  // An agent that was killed may have left a `create` or `start` under way, so a lost race means looking again.
+  for (let attempt = 1; ; attempt++) {
+    const [found, refusal] = await Promise.all([inspectPatiently(host, launch), gate.confirm()]);
+    if (found.ok) {
+      const owner = found.value.labels[LABELS.agent] ?? host.id;
+      if (owner !== host.id) return cannotDetermine(`${plan.name} belongs to another agent`);
+      if (found.value.state.status !== "created") return adopt(found.value, launch);
+      // It never ran, and its input may be incomplete. Without --force, so that one that has just started stays.
+      const removed = await host.docker(["rm", found.value.state.id]);
+      if (!removed.ok && removed.kind === "failed" && attempt < ATTEMPTS) continue;
+      if (!removed.ok) return cannotDetermine(removed.reason);
+    } else if (found.kind === "cli_missing") {
+      return new Refusal(`docker unavailable: ${found.reason}`);
+    } else if (found.kind !== "absent") {
+      return (launch.resumedFrom === null && refusal) || cannotDetermine(found.reason);
+    }
+    if (refusal) return refusal;
+
+    const started = await createAndStart(host, launch);
+    if (started instanceof Refusal) return started;
+    if (started.ok) return started.value;
+    if (attempt === ATTEMPTS || !/is already in use/.test(started.reason)) return notStarted(plan, started);
+  }
+}
+
+async function inspectPatiently(host: Host, { plan, resumedFrom }: Launch): Promise<Outcome<Container>> {
+  const hasRebooted = resumedFrom !== null && resumedFrom < Date.now() - uptime() * 1000;
+  const patience = hasRebooted ? ENGINE_START_MS.afterReboot : ENGINE_START_MS.otherwise;
+  const until = performance.now() + (resumedFrom === null ? 0 : patience);
+  for (;;) {
+    const found = await new Inspector(host.docker).fresh(plan.name);
+    const mayBeStarting = !found.ok && (found.kind === "daemon_unreachable" || found.kind === "timed_out");
+    if (!mayBeStarting || performance.now() >= until) return found;
+    await sleep(1000);
+  }
+}
+
+function adopt({ state, labels }: Container, { plan, note }: Launch): Started {
+  note(
+    state.status === "exited"
+      ? `The container ${plan.name} had finished while the agent was away, and its result was collected.`
+      : `The container ${plan.name} was already running, and was adopted under its original deadline.`,
+  );
+  const deadline = Number(labels[LABELS.deadline]) || Date.parse(state.startedAt ?? "") + plan.timeLimitMs;
+  return { id: state.id, deadline: deadline || Date.now() + plan.timeLimitMs };
+}
+
+async function createAndStart(host: Host, { plan, gate }: Launch): Promise<Outcome<Started> | Refusal> {
+  const connection = await gate.open(plan);
+  if (connection instanceof Refusal) return connection;
+  const now = Date.now();
+  const created = await host.docker(createArguments(host, plan, connection, now), {
+    env: connection.secretEnv,
+  });
+  if (!created.ok) return created;
+  const id = created.value.trim();
+  const copied = await host.docker(["cp", "-", `${id}:/`], { input: startingFiles(plan) });
+  if (!copied.ok) return copied;
+  const started = await host.docker(["start", id]);
+  return started.ok ? succeed({ id, deadline: now + plan.timeLimitMs }) : started;
+}
+
+function notStarted({ image }: ContainerPlan, { reason }: Failure): Refusal {
+  if (!/no such image/i.test(reason)) return new Refusal(`the container could not be started: ${reason}`);
+  return new Refusal(
+    `the image ${image} is not on this host: pull it, or build it with \`deckhand-agent sandbox init\``,
+    { kind: "image", subject: image },
+  );
+}
+
+function cannotDetermine(why: string): Refusal {
+  return new Refusal(`cannot determine container state for adoption: ${why}`);
+}

@@ -1,0 +1,43 @@
+// What the agent and the gateway say to each other, as one JSON object each way.
+import * as z from "zod";
+
+export const GATEWAY_PORT = 3128;
+/** The gateway's name on each slot's network. */
+export const GATEWAY_HOST = "gateway";
+export const GATEWAY_FOLDER = "/deckhand";
+export const CONTROL_SOCKET = `${GATEWAY_FOLDER}/control.sock`;
+
+const model = z.object({ url: z.string(), key: z.string() });
+export type Model = z.infer<typeof model>;
+const collector = z.object({ url: z.string(), headers: z.record(z.string(), z.string()) });
+export type Collector = z.infer<typeof collector>;
+
+/** What one container may do, for as long as it runs. */
+export const grant = z.object({
+  container: z.string(),
+  /** Its slot's network. A container that cannot forge packets is known by its address. */
+  subnet: z.string(),
+  /** Ends it when the agent is not there to. */
+  expiresAt: z.number(),
+  allow: z.array(z.string()),
+  allowPrivate: z.array(z.string()),
+  model: model.extend({ token: z.string() }).nullable(),
+  collector: collector.nullable(),
+});
+export type Grant = z.infer<typeof grant>;
+
+export const controlRequest = z.discriminatedUnion("ask", [
+  z.object({ ask: z.literal("ping") }),
+  z.object({ ask: z.literal("grant"), grant }),
+  z.object({ ask: z.literal("revoke"), container: z.string() }),
+  z.object({ ask: z.literal("try_key"), model }),
+  z.object({ ask: z.literal("try_collector"), collector }),
+]);
+export type ControlRequest = z.infer<typeof controlRequest>;
+
+export const controlAnswer = z.object({
+  problem: z.string().nullable().default(null),
+  deniedHosts: z.array(z.string()).default([]),
+  keyRejected: z.boolean().default(false),
+});
+export type ControlAnswer = z.infer<typeof controlAnswer>;

@@ -1,0 +1,73 @@
+import { join } from "node:path";
+import * as z from "zod";
+import { type Fault, fault } from "../containers/gate.ts";
+import { readStored, replaceDurably } from "../durable-file.ts";
+import { errorText, log } from "../log.ts";
+import type { Host } from "../sandbox/host.ts";
+
+const PROBE_MS = { first: 1000, longest: 30_000 };
+const storedFaults = z.array(z.tuple([z.string(), fault.extend({ reason: z.string() })]));
+
+type IsMended = (profile: string, fault: Fault) => Promise<boolean>;
+
+/** The profiles that would fail every task, kept across restarts and probed until each is mended. */
+export class Faults {
+  readonly #file: string;
+  readonly #faults: Map<string, Fault & { reason: string }>;
+  readonly #isMended: IsMended;
+  readonly #onChange: () => void;
+  #probes = 0;
+  #timer: NodeJS.Timeout | undefined;
+  #isStopped = false;
+
+  constructor({ stateFolder }: Host, isMended: IsMended, onChange: () => void) {
+    this.#file = join(stateFolder, "faults.json");
+    this.#faults = new Map(readStored(this.#file, storedFaults));
+    this.#isMended = isMended;
+    this.#onChange = onChange;
+  }
+
+  reasonOf(profile: string): string | null {
+    return this.#faults.get(profile)?.reason ?? null;
+  }
+
+  raise(profile: string, cause: Fault, reason: string): void {
+    if (this.reasonOf(profile) === reason) return;
+    log("warn", "a profile cannot run tasks", { profile, reason });
+    this.#faults.set(profile, { ...cause, reason });
+    this.#probes = 0;
+    this.#publish();
+    this.start();
+  }
+
+  start(): void {
+    clearTimeout(this.#timer);
+    if (this.#faults.size === 0 || this.#isStopped) return;
+    const delay = Math.min(PROBE_MS.longest, PROBE_MS.first * 2 ** this.#probes++);
+    this.#timer = setTimeout(() => void this.#probe(), delay);
+  }
+
+  stop(): void {
+    this.#isStopped = true;
+    clearTimeout(this.#timer);
+  }
+
+  async #probe(): Promise<void> {
+    for (const [profile, found] of this.#faults) {
+      if (!(await this.#isMended(profile, found)) || this.#faults.get(profile) !== found) continue;
+      log("info", "a profile can run tasks again", { profile });
+      this.#faults.delete(profile);
+      this.#publish();
+    }
+    this.start();
+  }
+
+  #publish(): void {
+    try {
+      replaceDurably(this.#file, JSON.stringify([...this.#faults]));
+    } catch (error) {
+      log("error", "the agent could not store its profiles' faults", { error: errorText(error) });
+    }
+    this.#onChange();
+  }
+}

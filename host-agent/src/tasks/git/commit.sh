@@ -1,0 +1,32 @@
+# shellcheck shell=sh
+# Commits the files in /workspace as they stand, with the message on standard input.
+cd /workspace
+export GIT_WORK_TREE=/workspace
+
+# Not `git add`, which runs git inside a nested repository, under settings that the task wrote.
+git diff-files -z --name-only --ignore-submodules=dirty --diff-filter=D >/deckhand/paths
+git update-index -z --force-remove --stdin </deckhand/paths
+git diff-files -z --name-only --ignore-submodules=dirty >/deckhand/paths
+git ls-files -z --others --exclude-standard >>/deckhand/paths
+git update-index -z --add --replace --stdin </deckhand/paths
+git ls-files --others --exclude-standard | while read -r path; do
+  say note "$path is left out of the commit: git cannot add it, as when a folder has a .git of its own."
+done
+
+tree=$(git write-tree)
+if [ "$tree" != "$(git rev-parse 'refs/heads/task^{tree}')" ]; then
+  commit=$(git commit-tree -p refs/heads/task "$tree")
+  git update-ref refs/heads/task "$commit"
+fi
+
+head=$(git rev-parse refs/heads/task)
+fork=$(git merge-base refs/heads/base "$head")
+if [ "$tree" = "$(git rev-parse "$fork^{tree}")" ]; then
+  say change none
+  exit 0
+fi
+workflows=$(unpushed_workflows "$head")
+printf '%s\n' "$workflows" | sort -u | sed -n '/./s/^/deckhand workflow /p' | head -n 20
+say change "$head"
+say base "$(git config deckhand.base)"
+if has pushed && git merge-base --is-ancestor "$head" refs/heads/pushed; then say pushed yes; fi

@@ -1,0 +1,8 @@
+# shellcheck shell=sh
+require_task_commit
+# What an earlier round's reviewer left.
+chmod -R u+rwx /workspace /home/task
+find /workspace /home/task -mindepth 1 -delete
+lend_history "$COMMIT"
+unset GIT_DIR
+git -C /workspace checkout-index --all --index

@@ -1,0 +1,15 @@
+# shellcheck shell=sh
+require_task_commit
+workflows=$(unpushed_workflows "$COMMIT")
+if [ -n "$workflows" ] && [ "$WORKFLOWS_APPROVED" != true ]; then
+  refuse "it changes .github/workflows, and no person has approved that"
+fi
+if ! report=$(git push --porcelain "$REMOTE" "$COMMIT:refs/heads/$BRANCH"); then
+  case $report in *'[rejected]'*)
+    refuse "someone else has pushed to $BRANCH, and Deckhand never forces a push"
+    ;;
+  esac
+  printf '%s\n' "$report"
+  exit 1
+fi
+git update-ref refs/heads/pushed "$COMMIT"

@@ -1,0 +1,35 @@
+import { type Outcome, succeed } from "@deckhand/shared/outcome";
+import type { Host } from "../sandbox/host.ts";
+import { LABELS, ownerFilter } from "../sandbox/names.ts";
+
+export interface Owned {
+  name: string;
+  /** The step of a container, or the task of a volume. */
+  owner: string;
+}
+
+export function listTaskContainers(host: Host): Promise<Outcome<Owned[]>> {
+  return list(host, ["ps", "--all", ...ownerFilter(host, "task")], ".Names", LABELS.step);
+}
+
+export function listTaskVolumes(host: Host): Promise<Outcome<Owned[]>> {
+  return list(host, ["volume", "ls", ...ownerFilter(host)], ".Name", LABELS.task);
+}
+
+/** Each of these says whether all are gone. */
+export async function removeContainers({ docker }: Host, containers: Owned[]): Promise<boolean> {
+  if (containers.length === 0) return true;
+  return (await docker(["rm", "--force", "--volumes", ...containers.map(({ name }) => name)])).ok;
+}
+
+export async function removeVolumes({ docker }: Host, volumes: Owned[]): Promise<boolean> {
+  if (volumes.length === 0) return true;
+  return (await docker(["volume", "rm", "--force", ...volumes.map(({ name }) => name)])).ok;
+}
+
+async function list(host: Host, command: string[], name: string, label: string): Promise<Outcome<Owned[]>> {
+  const listed = await host.docker([...command, "--format", `{{${name}}} {{.Label "${label}"}}`]);
+  if (!listed.ok) return listed;
+  const rows = listed.value.split("\n").map((line) => line.split(" "));
+  return succeed(rows.flatMap(([found, owner]) => (found && owner ? { name: found, owner } : [])));
+}

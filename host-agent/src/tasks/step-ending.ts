@@ -1,0 +1,68 @@
+import { Redactor } from "@deckhand/shared/redaction";
+import { MAX_OUTPUT_CHARACTERS, type StepResult } from "@deckhand/shared/tasks";
+import type { Profile } from "../config/profile.ts";
+import { readCredentials } from "../sandbox/credentials.ts";
+import type { Host } from "../sandbox/host.ts";
+import type { PhaseResult, StepRecord } from "./step-records.ts";
+
+/** What a step has to say for itself. Not yet redacted or cut. */
+export type StepEnding = Pick<StepResult, "ending" | "reason"> &
+  Partial<Pick<StepResult, "output" | "change" | "test" | "verdict">>;
+
+export function failedStep(reason: string): StepEnding {
+  return { ending: "failed", reason };
+}
+
+/** The step ends as this container did. `doing` names the part that failed, when it is not the main one. */
+export function endingOf({ ending, reason, output }: PhaseResult, doing?: string): StepEnding {
+  if (ending === "succeeded") return { ending: "done", reason: null, output };
+  if (ending === "interrupted") return { ending, reason, output };
+  return {
+    ending: "failed",
+    reason: doing && ending !== "refused" ? `${doing} failed: ${reason}` : reason,
+    output,
+  };
+}
+
+export function stepRedactor(host: Host, profile: Profile | undefined): Redactor {
+  const { modelKey = "", gitToken = "" } = readCredentials(host);
+  const variables = Object.entries(profile?.env ?? {}).map(([name, value]) => `${name}=${value}`);
+  return new Redactor([...variables, `MODEL_KEY=${modelKey}`, `GIT_TOKEN=${gitToken}`]);
+}
+
+export function redactedEnd(redactor: Redactor, text: string, chars: number): string {
+  return redactor.lines(text.split("\n")).join("\n").slice(-chars).toWellFormed();
+}
+
+/** Everything that leaves the host passes through here, to be redacted and cut to the protocol's sizes. */
+export function stepResultOf(ending: StepEnding, record: StepRecord, redactor: Redactor): StepResult {
+  const start = (text: string, chars: number): string =>
+    redactor.text(text, chars).slice(0, chars).toWellFormed();
+  const { reason, change, test, verdict } = ending;
+  const phases = Object.values(record.phases);
+  const costs = phases.flatMap(({ costUsd }) => costUsd ?? []);
+  const denied = new Set(phases.flatMap(({ deniedHosts }) => deniedHosts));
+  return {
+    ending: ending.ending,
+    reason: reason && start(reason, 2000),
+    output: redactedEnd(redactor, ending.output ?? "", MAX_OUTPUT_CHARACTERS),
+    costUsd: costs.length > 0 ? costs.reduce((sum, cost) => sum + cost) : null,
+    deniedHosts: [...denied].slice(0, 50).map((host) => start(host, 300)),
+    notes: record.notes.slice(0, 20).map((note) => start(note, 1000)),
+    change: change
+      ? { ...change, workflows: change.workflows.slice(0, 20).map((file) => start(file, 500)) }
+      : null,
+    test: test ? { passed: test.passed, output: redactedEnd(redactor, test.output, 8000) } : null,
+    verdict: verdict
+      ? {
+          ...verdict,
+          summary: start(verdict.summary, 2000),
+          findings: verdict.findings.map(({ file, line, problem }) => ({
+            file: start(file, 500),
+            line,
+            problem: start(problem, 2000),
+          })),
+        }
+      : null,
+  };
+}

@@ -1,0 +1,192 @@
+import type { AgentFrame } from "@deckhand/shared/protocol";
+import { type Step, type TaskOffer, stepName } from "@deckhand/shared/tasks";
+import type { Profile } from "../config/profile.ts";
+import type { Transcript } from "../containers/transcript.ts";
+import { Slots } from "../docker/slots.ts";
+import type { TaskFrame } from "../link/link.ts";
+import { errorText, log } from "../log.ts";
+import type { Host } from "../sandbox/host.ts";
+import { Isolation } from "../sandbox/isolation.ts";
+import { Telemetry } from "../sandbox/telemetry.ts";
+import { Faults } from "./faults.ts";
+import { listTaskContainers, removeContainers } from "./leftovers.ts";
+import { isMended } from "./mending.ts";
+import { runStep } from "./run-step.ts";
+import { type StepEnding, failedStep, redactedEnd, stepRedactor, stepResultOf } from "./step-ending.ts";
+import { type StepRecord, StepRecords } from "./step-records.ts";
+import { StepRun } from "./step-run.ts";
+import { Sweeper } from "./sweeper.ts";
+import { Turns } from "./turns.ts";
+
+const LIVE_OUTPUT_EVERY_MS = 1000;
+const LIVE_OUTPUT_CHARS = 16_000;
+
+interface HeldStep {
+  record: StepRecord;
+  cancel: AbortController;
+  /** What the running container has printed, and whether the edge has seen all of it. */
+  live: { transcript: Transcript; isSent: boolean } | null;
+}
+
+/** Holds each step from its arrival until the edge lets it go. */
+export class TaskHost {
+  readonly #host: Host;
+  readonly #send: (frame: AgentFrame) => void;
+  readonly #profiles: Map<string, Profile>;
+  readonly #records: StepRecords;
+  readonly #capacity: Slots;
+  readonly #telemetry: Telemetry;
+  readonly #isolation: Isolation;
+  readonly #faults: Faults;
+  readonly #sweeper: Sweeper;
+  readonly #turns = new Turns();
+  readonly #steps = new Map<string, HeldStep>();
+  #kept = { steps: new Set<string>(), workspaces: new Set<string>() };
+  #liveTimer: NodeJS.Timeout | undefined;
+
+  constructor(host: Host, send: (frame: AgentFrame) => void) {
+    const sendOffer = (): void => send({ type: "offer", tasks: this.offer() });
+    this.#host = host;
+    this.#send = send;
+    this.#profiles = new Map(Object.entries(host.config.profiles));
+    this.#records = new StepRecords(host.stateFolder);
+    this.#capacity = new Slots(host.config.sandbox.capacity);
+    this.#telemetry = new Telemetry(host, sendOffer);
+    this.#isolation = new Isolation(host, this.#telemetry);
+    this.#faults = new Faults(host, (name, fault) => isMended(host, this.#isolation, name, fault), sendOffer);
+    const wanted = {
+      step: (name: string) => this.#steps.has(name) || this.#kept.steps.has(name),
+      workspace: (task: string) =>
+        this.#kept.workspaces.has(task) ||
+        [...this.#steps.values()].some(({ record }) => record.step.task === task),
+    };
+    this.#sweeper = new Sweeper(host, wanted, this.#turns);
+  }
+
+  /** Takes up the stored steps without waiting for the edge, so that their time limits hold while it is away. */
+  start(): void {
+    for (const record of this.#records.all()) this.#hold(record, true);
+    this.#telemetry.start();
+    this.#faults.start();
+    this.#liveTimer = setInterval(() => this.#sendLiveOutput(), LIVE_OUTPUT_EVERY_MS);
+  }
+
+  /** The containers run on, and the next start adopts them. */
+  stop(): void {
+    clearInterval(this.#liveTimer);
+    this.#telemetry.stop();
+    this.#faults.stop();
+    for (const { cancel } of this.#steps.values()) cancel.abort();
+  }
+
+  offer(): TaskOffer {
+    return {
+      capacity: this.#host.config.sandbox.capacity,
+      profiles: [...this.#profiles].map(([name, { repositories }]) => ({
+        name,
+        repositories,
+        fault: this.#faults.reasonOf(name),
+      })),
+      telemetry: this.#telemetry.status,
+    };
+  }
+
+  take(frame: TaskFrame): void {
+    if (frame.type === "keep") return this.#keepOnly(new Set(frame.steps), new Set(frame.workspaces));
+    const { id, step } = frame;
+    if (id !== stepName(step))
+      return this.#send({ type: "error", message: "a step's id must be its name", id });
+    const held = this.#steps.get(id);
+    if (!held) this.#hold({ step, receivedAt: Date.now(), phases: {}, notes: [], result: null }, false);
+    else if (held.record.result) this.#send({ type: "step_result", step: id, result: held.record.result });
+    else if (held.live) held.live.isSent = false;
+  }
+
+  #keepOnly(steps: Set<string>, workspaces: Set<string>): void {
+    this.#kept = { steps, workspaces };
+    for (const [name, { record, cancel }] of this.#steps) {
+      if (steps.has(name)) continue;
+      this.#steps.delete(name);
+      cancel.abort();
+      this.#tryTo("forget a step", () => this.#records.remove(name));
+      if (!record.result) void this.#turns.take(record.step.task, () => this.#removeCancelled(name));
+    }
+    void this.#sweeper.sweep();
+  }
+
+  /** In the task's turn: after a launch that was under way, and before the task's next step. */
+  async #removeCancelled(name: string): Promise<void> {
+    log("info", "a step was cancelled", { step: name });
+    const listed = await listTaskContainers(this.#host);
+    const own = listed.ok ? listed.value.filter(({ owner }) => owner === name) : [];
+    await removeContainers(this.#host, own);
+    void this.#sweeper.sweep();
+  }
+
+  #hold(record: StepRecord, isResumed: boolean): void {
+    const held: HeldStep = { record, cancel: new AbortController(), live: null };
+    this.#steps.set(stepName(record.step), held);
+    if (record.result) return;
+    void this.#turns.take(record.step.task, () => this.#capacity.use(() => this.#finish(held, isResumed)));
+  }
+
+  async #finish(held: HeldStep, isResumed: boolean): Promise<void> {
+    const { record, cancel } = held;
+    const name = stepName(record.step);
+    const ending = await this.#run(held, isResumed).catch((error: unknown) =>
+      failedStep(`the agent could not carry the step through: ${errorText(error)}`),
+    );
+    held.live = null;
+    if (cancel.signal.aborted) return;
+
+    const result = stepResultOf(ending, record, stepRedactor(this.#host, this.#profileOf(record.step)));
+    const fault = Object.values(record.phases).find((phase) => phase.fault)?.fault;
+    if (fault) this.#faults.raise(record.step.profile, fault, result.reason ?? fault.kind);
+    record.result = result;
+    // If this fails, the containers stay until the acknowledgement, and give the same result again.
+    this.#tryTo("store a step's result", () => this.#records.store(record));
+    log("info", "a step ended", { step: name, ending: result.ending, reason: result.reason });
+    this.#send({ type: "step_result", step: name, result });
+  }
+
+  async #run(held: HeldStep, isResumed: boolean): Promise<StepEnding> {
+    const { record } = held;
+    const { signal } = held.cancel;
+    const profile = this.#profileOf(record.step);
+    if (!profile) return failedStep(`this host has no profile named ${record.step.profile}`);
+    const store = (): void => {
+      signal.throwIfAborted();
+      this.#records.store(record);
+    };
+    store();
+    log("info", "a step began", { step: stepName(record.step), kind: record.step.kind, isResumed });
+    const onOutput = (transcript: Transcript): void => void (held.live = { transcript, isSent: false });
+    const context = { host: this.#host, isolation: this.#isolation, profile, record, isResumed };
+    return runStep(new StepRun({ ...context, signal, store, onOutput }), record.step);
+  }
+
+  #sendLiveOutput(): void {
+    for (const [step, { live, record }] of this.#steps) {
+      if (!live || live.isSent || record.result) continue;
+      live.isSent = true;
+      const redactor = stepRedactor(this.#host, this.#profileOf(record.step));
+      this.#send({
+        type: "step_output",
+        step,
+        text: redactedEnd(redactor, live.transcript.soFar(), LIVE_OUTPUT_CHARS),
+      });
+    }
+  }
+
+  #profileOf({ profile }: Step): Profile | undefined {
+    return this.#profiles.get(profile);
+  }
+
+  #tryTo(what: string, change: () => void): void {
+    try {
+      change();
+    } catch (error) {
+      log("error", `the agent could not ${what}`, { error: errorText(error) });
+    }
+  }
+}
