@@ -3,6 +3,8 @@ import { Command } from "commander";
 import { linkCommand } from "./commands/link.ts";
 import { runbooksCommand } from "./commands/runbooks.ts";
 import { startCommand } from "./commands/start.ts";
+import { boardCommand } from "./commands/board.ts";
+import { tasksCommand } from "./commands/tasks.ts";
 import { messageOf, warn } from "./terminal.ts";
 
 const program = new Command("deckhand")
@@ -11,6 +13,8 @@ const program = new Command("deckhand")
   .addCommand(startCommand)
   .addCommand(linkCommand)
   .addCommand(runbooksCommand)
+  .addCommand(tasksCommand)
+  .addCommand(boardCommand)
   .addHelpText(
     "after",
     `

@@ -37,7 +37,16 @@ app.use(async (c, next) => {
   c.header("cache-control", "no-store");
 });
 
-for (const routes of [alertRoutes, incidentRoutes, runbookRoutes, taskRoutes, boardRoutes, hostRoutes, authRoutes, pages])
+for (const routes of [
+  alertRoutes,
+  incidentRoutes,
+  runbookRoutes,
+  taskRoutes,
+  boardRoutes,
+  hostRoutes,
+  authRoutes,
+  pages,
+])
   app.route("/", routes);
 
 app.openAPIRegistry.registerComponent("securitySchemes", "bearer", { type: "http", scheme: "bearer" });

@@ -1,6 +1,15 @@
 import * as z from "zod";
 import { type BoardSettings, boardVariables, readBoardSettings } from "./board/board-settings.ts";
-import { SettingsError, address, headerSafe, readVariables, secret, text, variable, wholeNumber } from "./variables.ts";
+import {
+  SettingsError,
+  address,
+  headerSafe,
+  readVariables,
+  secret,
+  text,
+  variable,
+  wholeNumber,
+} from "./variables.ts";
 
 const jsonObject = variable(
   z
@@ -33,14 +42,20 @@ const variables = z.object({
   DECKHAND_TASK_ATTEMPTS: wholeNumber(1, 10, 3),
   DECKHAND_TASK_ROUNDS: wholeNumber(1, 10, 3),
   DECKHAND_TASK_DAILY_USD: variable(
-    z.string().regex(/^\$?\d+(\.\d+)?$/, "must be an amount of dollars, such as 20 or 7.50").default("20"),
+    z
+      .string()
+      .regex(/^\$?\d+(\.\d+)?$/, "must be an amount of dollars, such as 20 or 7.50")
+      .default("20"),
   ),
   DECKHAND_GITHUB_TOKEN: headerSafe,
   DECKHAND_GITHUB_API: address,
   DECKHAND_GITHUB_TRUSTED: text,
   ...boardVariables.shape,
   DECKHAND_TELEGRAM_TOKEN: variable(
-    z.string().regex(/^\d+:[\w-]+$/, "must be a bot's token: digits, a colon, then letters").optional(),
+    z
+      .string()
+      .regex(/^\d+:[\w-]+$/, "must be a bot's token: digits, a colon, then letters")
+      .optional(),
   ),
   DECKHAND_TELEGRAM_CHAT: text,
   DECKHAND_TELEGRAM_API: address,
@@ -146,6 +161,7 @@ function readGitHubSettings(values: z.infer<typeof variables>): GitHubSettings |
 function readTelegramSettings(values: z.infer<typeof variables>): TelegramSettings | null {
   const { DECKHAND_TELEGRAM_TOKEN: token, DECKHAND_TELEGRAM_CHAT: chat } = values;
   if (token && chat) return { token, chat, api: values.DECKHAND_TELEGRAM_API ?? "https://api.telegram.org" };
-  if (token ?? chat) throw new SettingsError("Set both DECKHAND_TELEGRAM_TOKEN and DECKHAND_TELEGRAM_CHAT, or neither.");
+  if (token ?? chat)
+    throw new SettingsError("Set both DECKHAND_TELEGRAM_TOKEN and DECKHAND_TELEGRAM_CHAT, or neither.");
   return null;
 }

@@ -15,10 +15,17 @@ export function wholeNumber(least: number, most: number, fallback: number): z.Zo
 export const address = variable(
   z.url({ protocol: /^https?$/, error: "must be an http or https address" }).optional(),
 );
-export const secret = variable(z.string().min(16, { error: "must be at least 16 characters long" }).optional());
+export const secret = variable(
+  z.string().min(16, { error: "must be at least 16 characters long" }).optional(),
+);
 
 /** fetch would quote, in its error, a token that cannot go in a header. */
-export const headerSafe = variable(z.string().regex(/^[ -~]+$/, "must be one line of ASCII").optional());
+export const headerSafe = variable(
+  z
+    .string()
+    .regex(/^[ -~]+$/, "must be one line of ASCII")
+    .optional(),
+);
 export const text = variable(z.string().optional());
 
 export class SettingsError extends Error {}
@@ -31,4 +38,3 @@ export function readVariables<Values>(schema: z.ZodType<Values>, env: object): V
     result.error.issues.map((issue) => `${String(issue.path[0])} ${issue.message}.`).join(" "),
   );
 }
-

@@ -31,6 +31,11 @@ export function sentence(clause: string): string {
   return `${clause.charAt(0).toUpperCase()}${clause.slice(1)}${/[.!?]$/.test(clause) ? "" : "."}`;
 }
 
+/** Makes a sentence of each line. */
+export function sentences(lines: string): string {
+  return lines.split("\n").filter(Boolean).map(sentence).join(" ");
+}
+
 export function listed(items: string[]): string {
   return new Intl.ListFormat("en-GB").format(items);
 }

@@ -1,4 +1,5 @@
 import { Command } from "commander";
+import { checkBoard } from "../client/board-check.ts";
 import { signinLink } from "../client/signin-link.ts";
 import { prepareDemo, runDemo } from "../demo/demo.ts";
 import { engineEnvironment } from "../engine/docker.ts";
@@ -20,7 +21,8 @@ Settings, from the environment:
                            an agent.toml there is the agent's policy
   DECKHAND_PUBLIC_URL      the address that links use, behind a proxy
   DECKHAND_VERIFY_SECONDS  how long a restarted container must stay well (default: 30)
-  DECKHAND_MODEL           the model to ask, with OPENAI_API_KEY and OPENAI_BASE_URL`,
+  DECKHAND_MODEL           the model to ask, with OPENAI_API_KEY and OPENAI_BASE_URL
+  DECKHAND_BOARD           the GitHub board whose cards become tasks, with DECKHAND_GITHUB_TOKEN`,
   )
   .action(({ demo }: { demo?: boolean }) =>
     Lifetime.untilSignal(async (lifetime) => {
@@ -32,12 +34,12 @@ Settings, from the environment:
         engineEnvironment(stage?.containers.host),
         lifetime,
       );
-      await greet(deckhand);
+      await greet(deckhand, settings.edge.board !== null);
       if (stage) await runDemo(stage, deckhand, lifetime.signal);
     }),
   );
 
-async function greet({ api, data, docker, publicOrigin }: LocalDeckhand): Promise<void> {
+async function greet({ api, data, docker, publicOrigin }: LocalDeckhand, hasBoard: boolean): Promise<void> {
   const dockerState = docker.ok
     ? "answers"
     : `does not answer: ${docker.reason}\n            Alerts are still taken, and Deckhand keeps trying.`;
@@ -49,6 +51,11 @@ async function greet({ api, data, docker, publicOrigin }: LocalDeckhand): Promis
     `  Alerts    POST ${publicOrigin}/api/alerts`,
     `            with the alertToken in ${data.local} as a Bearer token`,
     `  Docker    ${dockerState}`,
+    ...(hasBoard
+      ? [
+          `  Board     ${(await checkBoard(api).catch(() => null))?.summary ?? "not checked: run `deckhand board`"}`,
+        ]
+      : []),
     `  Log       ${data.log}`,
     "",
   );

@@ -1,11 +1,6 @@
 import * as z from "zod";
-import {
-  type Settings,
-  VARIABLE_NAMES,
-  readSettings,
-  readVariables,
-  wholeNumber,
-} from "../../src/settings.ts";
+import { type Settings, VARIABLE_NAMES, readSettings } from "../../src/settings.ts";
+import { readVariables, wholeNumber } from "../../src/variables.ts";
 import { type DataFolder, dataFolder } from "./data-folder.ts";
 
 export interface StartSettings {

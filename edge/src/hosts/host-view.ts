@@ -1,4 +1,5 @@
 import { dockerStatus } from "@deckhand/shared/protocol";
+import { taskOffer } from "@deckhand/shared/tasks";
 import * as z from "zod";
 import type { Services } from "../objects/services.ts";
 import { isoTime } from "../wording.ts";
@@ -8,6 +9,7 @@ export const hostView = z
     name: z.string(),
     online: z.boolean(),
     docker: dockerStatus,
+    tasks: taskOffer.nullable(),
     version: z.string().nullable(),
     connectedAt: z.string().nullable(),
   })
@@ -15,13 +17,14 @@ export const hostView = z
 export type HostView = z.infer<typeof hostView>;
 
 export function viewHosts({ hosts, link }: Services): HostView[] {
-  return hosts.all().map(({ name, docker, version, connectedAt }) => {
+  return hosts.all().map(({ name, docker, tasks, version, connectedAt }) => {
     const online = link.isOnline(name);
     return {
       name,
       online,
       // What an agent last said is no evidence once it has gone.
       docker: online || connectedAt === null ? docker : { ok: false, reason: "its agent is offline" },
+      tasks: tasks ?? null,
       version,
       connectedAt: connectedAt === null ? null : isoTime(connectedAt),
     };

@@ -35,7 +35,12 @@ export class Outbox {
   post(notice: Notice): void {
     log("warn", notice.title, { text: notice.text });
     for (const channel of Object.keys(this.#channels)) {
-      this.#db.run("INSERT INTO outbox VALUES (NULL, ?, ?, 0, ?)", channel, Date.now(), JSON.stringify(notice));
+      this.#db.run(
+        "INSERT INTO outbox VALUES (NULL, ?, ?, 0, ?)",
+        channel,
+        Date.now(),
+        JSON.stringify(notice),
+      );
       this.#onPost(channel);
     }
   }
@@ -53,7 +58,8 @@ export class Outbox {
       this.#db.run("UPDATE outbox SET failures = failures + 1 WHERE number = ?", row.number);
       return this.#pause(name, delivery.afterMs ?? Math.min(1000 * 2 ** row.failures, LONGEST_WAIT_MS));
     }
-    if (delivery.outcome !== "sent") log("error", "a notification was dropped", { channel: name, reason: delivery.reason });
+    if (delivery.outcome !== "sent")
+      log("error", "a notification was dropped", { channel: name, reason: delivery.reason });
     this.#db.run("DELETE FROM outbox WHERE number = ?", row.number);
     return this.#pause(name, channel?.gapMs ?? 0);
   }

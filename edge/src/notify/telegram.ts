@@ -23,14 +23,23 @@ async function sendMessage({ api, token, chat }: TelegramSettings, text: string)
     const response = await fetch(new URL(`/bot${token}/sendMessage`, api), {
       method: "POST",
       headers: { "content-type": "application/json" },
-      body: JSON.stringify({ chat_id: chat, text, parse_mode: "HTML", link_preview_options: { is_disabled: true } }),
+      body: JSON.stringify({
+        chat_id: chat,
+        text,
+        parse_mode: "HTML",
+        link_preview_options: { is_disabled: true },
+      }),
       signal: AbortSignal.timeout(DEADLINE_MS),
     });
     const { ok, description = "", parameters } = answer.parse(await response.json());
     if (ok) return { outcome: "sent" };
     const reason = `Telegram answered ${response.status} ${shorten(description.replaceAll(token, "…"), 200)}`;
     if (response.status < 500 && response.status !== 429) return { outcome: "refused", reason };
-    return { outcome: "try_again", reason, afterMs: parameters?.retry_after && parameters.retry_after * 1000 };
+    return {
+      outcome: "try_again",
+      reason,
+      afterMs: parameters?.retry_after && parameters.retry_after * 1000,
+    };
   } catch {
     // The error may quote the URL, which holds the token.
     return { outcome: "try_again", reason: "Telegram gave no answer that could be read" };

@@ -18,5 +18,8 @@ import { TASK_TABLES } from "../tasks/task-store.ts";
 export const FLEET_MIGRATIONS: Migration[] = [
   { number: 1, sql: JOB_TABLES + PASS_TABLES + HOST_TABLES + LEDGER_TABLES + INCIDENT_TABLES + ALERT_TABLES },
   { number: 2, sql: RESTART_TABLES + RUNBOOK_TABLES + BUDGET_TABLES },
-  { number: 3, sql: `ALTER TABLE timeline RENAME incident_id TO subject; ${TASK_TABLES}${SPEND_TABLES}${OUTPUT_TABLES}${OUTBOX_TABLES}${BOARD_TABLES}` },
+  {
+    number: 3,
+    sql: `ALTER TABLE timeline RENAME incident_id TO subject; ${TASK_TABLES}${SPEND_TABLES}${OUTPUT_TABLES}${OUTBOX_TABLES}${BOARD_TABLES}`,
+  },
 ];

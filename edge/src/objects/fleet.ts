@@ -44,4 +44,3 @@ export class Fleet extends DurableObject<Env> {
     return (this.#wired ??= wire(this.ctx, this.env));
   }
 }
-

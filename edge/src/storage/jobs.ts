@@ -53,7 +53,8 @@ export class Jobs<Kind extends string> {
 
   /** Like `schedule`, but a job that is waiting keeps its time. */
   ensure(kind: Kind, subject: string): void {
-    if (this.#leased.has(`${kind}:${subject}`) || !this.isScheduled(kind, subject)) this.schedule(kind, subject);
+    if (this.#leased.has(`${kind}:${subject}`) || !this.isScheduled(kind, subject))
+      this.schedule(kind, subject);
   }
 
   isScheduled(kind: Kind, subject: string): boolean {

@@ -14,15 +14,31 @@ export function findTask({ tasks }: Services, id: string): Task {
   return task;
 }
 
-export function createTask({ db, tasks }: Services, request: TaskRequest, by: string, card: Task["card"] = null): Task {
+export function createTask(
+  { db, tasks }: Services,
+  request: TaskRequest,
+  by: string,
+  card: Task["card"] = null,
+): Task {
   const { title, prompt, key, repository = null, profile: wantedProfile = null } = request;
-  const id = key === undefined ? newId() : digest(JSON.stringify([key, title, prompt, repository, wantedProfile])).slice(0, 16);
+  const id =
+    key === undefined
+      ? newId()
+      : digest(JSON.stringify([key, title, prompt, repository, wantedProfile])).slice(0, 16);
   const sentBefore = tasks.get(id);
   if (sentBefore) return sentBefore;
   const now = Date.now();
   const task: Task = {
     ...{ id, title, prompt, repository, wantedProfile, card, createdAt: now },
-    ...{ status: "queued", reason: null, statusSince: now, revision: 0, askedAt: now, plan: FIRST_WORK, comments: null },
+    ...{
+      status: "queued",
+      reason: null,
+      statusSince: now,
+      revision: 0,
+      askedAt: now,
+      plan: FIRST_WORK,
+      comments: null,
+    },
     ...{ place: null, attempt: 1, interruptions: 0, round: 1, stepsTaken: 0, underWay: null },
     ...{ output: null, change: null, test: null, verdict: null, pullRequest: null },
     ...{ costUsd: null, workedMs: 0, deniedHosts: [] },
@@ -62,10 +78,20 @@ export function retryTask(services: Services, task: Task, reason: string): void 
   }
   const { github, hosts, link, tasks } = services;
   // Its workspace may hold work that was never pushed.
-  const canStay = seatsFor(task, hosts.all()).some((seat) => isAt(seat, task.place) && link.isOnline(seat.host) && !seat.profile.fault);
-  const hasUnpushedWork = task.change?.pushed === false && seatsFor(task, hosts.all()).some((seat) => isAt(seat, task.place));
+  const canStay = seatsFor(task, hosts.all()).some(
+    (seat) => isAt(seat, task.place) && link.isOnline(seat.host) && !seat.profile.fault,
+  );
+  const hasUnpushedWork =
+    task.change?.pushed === false && seatsFor(task, hosts.all()).some((seat) => isAt(seat, task.place));
   tasks.move(task, "queued", reason, {
-    ...{ attempt: task.attempt + 1, interruptions: 0, round: 1, stepsTaken: 0, askedAt: Date.now(), test: null },
+    ...{
+      attempt: task.attempt + 1,
+      interruptions: 0,
+      round: 1,
+      stepsTaken: 0,
+      askedAt: Date.now(),
+      test: null,
+    },
     place: canStay || hasUnpushedWork ? task.place : null,
     plan: github && task.repository ? { kind: "read_feedback" } : FIRST_WORK,
   });

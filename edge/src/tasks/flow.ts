@@ -27,7 +27,10 @@ function afterInterruption(task: Task, { reason }: StepResult, limits: TaskLimit
   const interruptions = task.interruptions + 1;
   const why = reason ?? "its host restarted";
   if (interruptions >= limits.attempts) {
-    return { status: "failed", reason: `It has had its ${count(limits.attempts, "attempt")}. The last was interrupted: ${why}` };
+    return {
+      status: "failed",
+      reason: `It has had its ${count(limits.attempts, "attempt")}. The last was interrupted: ${why}`,
+    };
   }
   return {
     status: "queued",
@@ -44,14 +47,18 @@ function afterWork(task: Task, failure: string | null, limits: TaskLimits): Move
     if (change && !change.pushed && change.workflows.length === 0) return push(task, ending);
     return task.pullRequest?.state === "open" && change?.pushed ? publish(ending) : ending;
   }
-  if (!change) return { status: "succeeded", reason: repository ? "It finished, and changed nothing." : "It finished." };
+  if (!change)
+    return { status: "succeeded", reason: repository ? "It finished, and changed nothing." : "It finished." };
   if (test && !test.passed) {
     if (round < limits.rounds) return workAgain(task, "The tests failed.", testFeedback(test.output));
     return push(task, { status: "failed", reason: `The tests still fail after ${count(round, "round")}.` });
   }
   // Asking another reviewer about the same commit would be shopping for a verdict.
   if (round > 1 && currentVerdict(task)?.verdict === "refuted") {
-    return publish({ status: "failed", reason: "The review refuted the change, and the author then changed nothing." });
+    return publish({
+      status: "failed",
+      reason: "The review refuted the change, and the author then changed nothing.",
+    });
   }
   return push(task, null);
 }
@@ -60,13 +67,19 @@ function push(task: Task, ending: Ending | null): Move {
   if (!task.change || task.change.pushed) return afterPush(task, ending);
   const { workflows } = task.change;
   const changes: Partial<Task> = { plan: { kind: "push", workflowsApproved: false, ending } };
-  if (workflows.length === 0) return { status: "running", reason: ending?.reason ?? "The change is committed.", changes };
+  if (workflows.length === 0)
+    return { status: "running", reason: ending?.reason ?? "The change is committed.", changes };
   const reason = `The change touches ${listed(workflows)}, which GitHub may run with the repository's secrets. Nothing is pushed until you confirm.`;
   return { status: "held", reason, changes };
 }
 
 function afterPush(task: Task, ending: Ending | null): Move {
-  if (!ending) return { status: "reviewing", reason: `${taskBranch(task.id)} is pushed.`, changes: { plan: { kind: "review" } } };
+  if (!ending)
+    return {
+      status: "reviewing",
+      reason: `${taskBranch(task.id)} is pushed.`,
+      changes: { plan: { kind: "review" } },
+    };
   // Work that was cut short gets no pull request of its own, but one that is open must tell the truth.
   return task.test || task.pullRequest?.state === "open" ? publish(ending) : ending;
 }
@@ -74,13 +87,20 @@ function afterPush(task: Task, ending: Ending | null): Move {
 function afterReview(task: Task, failure: string | null, limits: TaskLimits): Move {
   const verdict = failure === null ? currentVerdict(task) : null;
   if (!verdict) {
-    return publish({ status: "failed", reason: `The review gave no verdict: ${failure ?? "it named no verdict for this commit"}` });
+    return publish({
+      status: "failed",
+      reason: `The review gave no verdict: ${failure ?? "it named no verdict for this commit"}`,
+    });
   }
-  if (verdict.verdict === "confirmed") return publish({ status: "succeeded", reason: "The review confirmed the change." });
+  if (verdict.verdict === "confirmed")
+    return publish({ status: "succeeded", reason: "The review confirmed the change." });
   if (task.round < limits.rounds) {
     return workAgain(task, `The review refuted the change: ${verdict.summary}`, reviewFeedback(verdict));
   }
-  return publish({ status: "failed", reason: `The review still refutes the change after ${count(task.round, "round")}.` });
+  return publish({
+    status: "failed",
+    reason: `The review still refutes the change after ${count(task.round, "round")}.`,
+  });
 }
 
 function workAgain({ round }: Task, reason: string, feedback: string): Move {
@@ -88,5 +108,9 @@ function workAgain({ round }: Task, reason: string, feedback: string): Move {
 }
 
 function publish(ending: Ending): Move {
-  return { status: "reviewing", reason: "Writing the pull request.", changes: { plan: { kind: "publish", ending } } };
+  return {
+    status: "reviewing",
+    reason: "Writing the pull request.",
+    changes: { plan: { kind: "publish", ending } },
+  };
 }

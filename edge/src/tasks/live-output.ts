@@ -28,7 +28,8 @@ export class LiveOutput {
   }
 
   of(task: string, step: string): string | null {
-    const printed = this.#unsaved.get(task) ?? this.#db.first<Printed>("SELECT * FROM step_output WHERE task = ?", task);
+    const printed =
+      this.#unsaved.get(task) ?? this.#db.first<Printed>("SELECT * FROM step_output WHERE task = ?", task);
     return printed?.step === step ? printed.text : null;
   }
 

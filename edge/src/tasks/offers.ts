@@ -10,7 +10,9 @@ export function takeOffer(services: Services, host: string, offer: TaskOffer | u
   if (!before && !offer) return;
   // An agent that restarts begins its wait again, but what was reported stays reported until it heals.
   const isStillOverdue = before?.telemetry.state === "overdue" && offer?.telemetry.state === "broken";
-  const tasks: TaskOffer | undefined = isStillOverdue ? { ...offer, telemetry: { ...offer.telemetry, state: "overdue" } } : offer;
+  const tasks: TaskOffer | undefined = isStillOverdue
+    ? { ...offer, telemetry: { ...offer.telemetry, state: "overdue" } }
+    : offer;
   db.transaction(() => {
     hosts.update(host, { tasks });
     if (tasks) for (const notice of news(host, before, tasks)) outbox.post(notice);
@@ -19,14 +21,23 @@ export function takeOffer(services: Services, host: string, offer: TaskOffer | u
   live.changed();
 }
 
-function* news(host: string, before: TaskOffer | undefined, { profiles, telemetry }: TaskOffer): Generator<Notice> {
+function* news(
+  host: string,
+  before: TaskOffer | undefined,
+  { profiles, telemetry }: TaskOffer,
+): Generator<Notice> {
   const path = "/hosts";
   for (const { name, fault } of profiles) {
     const wasFaulty = Boolean(before?.profiles.find((profile) => profile.name === name)?.fault);
     if (fault && !wasFaulty) {
-      yield { title: `The profile ${name} on ${host} is broken`, text: `${sentence(fault)} No card goes to it until it is mended.`, path };
+      yield {
+        title: `The profile ${name} on ${host} is broken`,
+        text: `${sentence(fault)} No card goes to it until it is mended.`,
+        path,
+      };
     }
-    if (!fault && wasFaulty) yield { title: `The profile ${name} on ${host} is mended`, text: "Cards go to it again.", path };
+    if (!fault && wasFaulty)
+      yield { title: `The profile ${name} on ${host} is mended`, text: "Cards go to it again.", path };
   }
   const wasOverdue = before?.telemetry.state === "overdue";
   if (telemetry.state === "overdue" && !wasOverdue) {

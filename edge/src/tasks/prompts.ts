@@ -20,11 +20,19 @@ export function reviewerPrompt({ title, prompt, comments }: Task): string {
 }
 
 export function testFeedback(output: string): string {
-  return joined(["## The tests fail with your change", "Make them pass. The end of their output:", asCodeBlock(output)]);
+  return joined([
+    "## The tests fail with your change",
+    "Make them pass. The end of their output:",
+    asCodeBlock(output),
+  ]);
 }
 
 export function reviewFeedback(verdict: Verdict): string {
-  return joined(["## A reviewer refuted your change", "Check each finding, and mend what is wrong.", verdictText(verdict)]);
+  return joined([
+    "## A reviewer refuted your change",
+    "Check each finding, and mend what is wrong.",
+    verdictText(verdict),
+  ]);
 }
 
 export function verdictText({ summary, findings }: Verdict): string {

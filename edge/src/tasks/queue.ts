@@ -48,7 +48,8 @@ function isReady(task: Task): task is Ready {
 
 function turnAway({ tasks }: Services, task: Task): void {
   const { place } = task;
-  if (place) tasks.move(task, "failed", `The profile ${place.profile} on ${place.host} no longer takes this task.`);
+  if (place)
+    tasks.move(task, "failed", `The profile ${place.profile} on ${place.host} no longer takes this task.`);
   else tasks.move(task, "held", whyNoSeat(task));
 }
 

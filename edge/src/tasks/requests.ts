@@ -9,8 +9,15 @@ import { TASK_STATUSES } from "./task.ts";
 export const MAX_TITLE_LENGTH = 256;
 
 /** Null and blank mean left out. */
-function optional<Schema extends z.ZodType>(schema: Schema): z.ZodOptional<z.ZodType<z.output<Schema> | undefined>> {
-  return z.preprocess((value) => (typeof value === "string" ? value.trim() || undefined : (value ?? undefined)), schema.optional()).optional();
+function optional<Schema extends z.ZodType>(
+  schema: Schema,
+): z.ZodOptional<z.ZodType<z.output<Schema> | undefined>> {
+  return z
+    .preprocess(
+      (value) => (typeof value === "string" ? value.trim() || undefined : (value ?? undefined)),
+      schema.optional(),
+    )
+    .optional();
 }
 
 export function withPlainLines(text: string): string {
@@ -23,12 +30,18 @@ export const taskRequest = z.object({
     .overwrite((title) => title.replaceAll(/[\s\p{Cc}]+/gu, " ").trim())
     .min(1, "it is empty")
     .max(MAX_TITLE_LENGTH, `at most ${MAX_TITLE_LENGTH} characters`),
-  prompt: z.string().overwrite(withPlainLines).regex(/\S/, "it is empty").max(MAX_PROMPT_CHARACTERS, `at most ${MAX_PROMPT_CHARACTERS} characters`),
+  prompt: z
+    .string()
+    .overwrite(withPlainLines)
+    .regex(/\S/, "it is empty")
+    .max(MAX_PROMPT_CHARACTERS, `at most ${MAX_PROMPT_CHARACTERS} characters`),
   profile: optional(z.string().toLowerCase().pipe(profileName)),
   repository: optional(
     z
       .string()
-      .overwrite((name) => name.replace(/^(https:\/\/|git@)?(www\.)?github\.com[/:]/i, "").replace(/(\.git)?\/?$/i, ""))
+      .overwrite((name) =>
+        name.replace(/^(https:\/\/|git@)?(www\.)?github\.com[/:]/i, "").replace(/(\.git)?\/?$/i, ""),
+      )
       .pipe(repositoryName),
   ),
   key: optional(z.string().max(200)).describe("The same request with the same key makes no second task."),

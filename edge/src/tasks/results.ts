@@ -33,18 +33,29 @@ export function takeOutput(services: Services, host: string, step: string, text:
 }
 
 export function failedStep(reason: string): StepResult {
-  const nothing = { output: "", costUsd: null, deniedHosts: [], notes: [], change: null, test: null, verdict: null };
+  const nothing = {
+    output: "",
+    costUsd: null,
+    deniedHosts: [],
+    notes: [],
+    change: null,
+    test: null,
+    verdict: null,
+  };
   return { ending: "failed", reason, ...nothing };
 }
 
 function awaiting({ tasks }: Services, host: string, name: string): Task | undefined {
-  return tasks.active().find(({ place, underWay }) => place?.host === host && underWay && stepName(underWay.step) === name);
+  return tasks
+    .active()
+    .find(({ place, underWay }) => place?.host === host && underWay && stepName(underWay.step) === name);
 }
 
 function findings(task: Task, step: Step, result: StepResult): Partial<Task> {
   const isDone = result.ending === "done";
   if (step.kind === "review") return { verdict: isDone ? result.verdict : null };
-  if (step.kind === "push") return isDone && task.change ? { change: { ...task.change, pushed: true, workflows: [] } } : {};
+  if (step.kind === "push")
+    return isDone && task.change ? { change: { ...task.change, pushed: true, workflows: [] } } : {};
   // Work that failed early says nothing of the branch, which still holds what it held.
   const change = step.repository === null ? null : (result.change ?? (isDone ? null : task.change));
   return { output: result.output, change, test: result.test };

@@ -45,12 +45,21 @@ taskRoutes.openapi(
   (c) => {
     const query = c.req.valid("query");
     const { tasks, next } = c.env.tasks.list({ ...query, limit: query.limit ?? DEFAULT_LIMIT });
-    return c.json({ tasks: tasks.map((task) => summarizeTask(c.env, task)), nextCursor: next?.toString() ?? null }, 200);
+    return c.json(
+      { tasks: tasks.map((task) => summarizeTask(c.env, task)), nextCursor: next?.toString() ?? null },
+      200,
+    );
   },
 );
 
 taskRoutes.openapi(
-  createRoute({ method: "get", path: "/api/tasks/{id}", summary: "Read a task", request: { params: idParameter }, ...oneTask }),
+  createRoute({
+    method: "get",
+    path: "/api/tasks/{id}",
+    summary: "Read a task",
+    request: { params: idParameter },
+    ...oneTask,
+  }),
   (c) => c.json(viewTask(c.env, findTask(c.env, c.req.valid("param").id)), 200),
 );
 

@@ -11,9 +11,15 @@ export interface Seat {
 type Wants = Pick<Task, "repository" | "wantedProfile">;
 
 /** Every profile that may run the task, online or not, with those named `default` first. */
-export function seatsFor({ repository, wantedProfile }: Wants, hosts: Pick<Host, "name" | "tasks">[]): Seat[] {
+export function seatsFor(
+  { repository, wantedProfile }: Wants,
+  hosts: Pick<Host, "name" | "tasks">[],
+): Seat[] {
   return hosts
-    .flatMap(({ name, tasks }) => tasks?.profiles.map((profile) => ({ host: name, capacity: tasks.capacity, profile })) ?? [])
+    .flatMap(
+      ({ name, tasks }) =>
+        tasks?.profiles.map((profile) => ({ host: name, capacity: tasks.capacity, profile })) ?? [],
+    )
     .filter(({ profile }) => (wantedProfile ?? profile.name) === profile.name)
     .filter(({ profile }) => repository === null || listsRepository(profile.repositories, repository))
     .toSorted((a, b) => Number(b.profile.name === "default") - Number(a.profile.name === "default"));
@@ -35,7 +41,8 @@ export interface Load {
 /** The seat to start on now, or why the task waits. Once it has started somewhere, it waits for that place. */
 export function chooseSeat(task: Pick<Task, "place" | "card">, seats: Seat[], load: Load): Seat | string {
   const online = seats.filter(({ host }) => load.isOnline(host));
-  if (online.length === 0) return `Waiting for ${task.place?.host ?? "a host that can run it"} to come online.`;
+  if (online.length === 0)
+    return `Waiting for ${task.place?.host ?? "a host that can run it"} to come online.`;
   // A person who sends one task by hand is trying the profile. A board would feed it every card.
   const sound = online.filter(({ profile }) => profile.fault === null);
   const [faulty] = online;

@@ -19,7 +19,11 @@ export class Spend {
   }
 
   add(usd: number): void {
-    this.#db.run("INSERT INTO task_spend VALUES (?1, ?2) ON CONFLICT DO UPDATE SET usd = usd + ?2", day(), usd);
+    this.#db.run(
+      "INSERT INTO task_spend VALUES (?1, ?2) ON CONFLICT DO UPDATE SET usd = usd + ?2",
+      day(),
+      usd,
+    );
   }
 }
 

@@ -8,10 +8,18 @@ import type { HostPlan, Task } from "./task.ts";
 const WORKSPACE_MS = 7 * 86_400_000;
 
 /** Stores the step that carries out the task's plan. `sendSteps` follows. */
-export function startStep({ tasks, settings }: Services, task: Task & { plan: HostPlan }, seat: Seat, reservedUsd: number): void {
+export function startStep(
+  { tasks, settings }: Services,
+  task: Task & { plan: HostPlan },
+  seat: Seat,
+  reservedUsd: number,
+): void {
   const { host, profile } = seat;
   const doing = {
-    work: task.round === 1 ? `Working on ${host}.` : `Working on ${host}, in round ${task.round} of ${settings.tasks.rounds}.`,
+    work:
+      task.round === 1
+        ? `Working on ${host}.`
+        : `Working on ${host}, in round ${task.round} of ${settings.tasks.rounds}.`,
     push: `Pushing ${taskBranch(task.id)}.`,
     review: "A second agent is trying to refute the change.",
   };
@@ -39,7 +47,9 @@ function stepOf(task: Task, plan: HostPlan, profile: string, maxUsd: number): St
 /** Tells a host all that is wanted of it. It may hear of a step many times, and runs it once. */
 export function sendSteps({ hosts, link, tasks }: Services, host: string): null {
   if (!hosts.get(host)?.tasks) return null;
-  const steps = tasks.active().flatMap(({ place, underWay }) => (place?.host === host && underWay ? [underWay.step] : []));
+  const steps = tasks
+    .active()
+    .flatMap(({ place, underWay }) => (place?.host === host && underWay ? [underWay.step] : []));
   const workspaces = tasks.withWorkspace(host, Date.now() - WORKSPACE_MS);
   link.send(host, { type: "keep", steps: steps.map(stepName), workspaces });
   for (const step of steps) link.send(host, { type: "step", id: stepName(step), step });

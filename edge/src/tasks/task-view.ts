@@ -16,7 +16,12 @@ export const taskSummary = z
     costUsd: z.number().nullable(),
     cardUrl: z.string().nullable(),
     pullRequest: z
-      .object({ number: z.int(), url: z.string(), state: z.enum(["open", "merged", "closed"]), draft: z.boolean() })
+      .object({
+        number: z.int(),
+        url: z.string(),
+        state: z.enum(["open", "merged", "closed"]),
+        draft: z.boolean(),
+      })
       .nullable(),
     createdAt: z.string(),
   })
@@ -27,7 +32,10 @@ export const taskView = taskSummary
   .extend({
     revision: z.int(),
     prompt: z.string(),
-    output: z.string().nullable().describe("What the running step has printed so far, or else the author's last words."),
+    output: z
+      .string()
+      .nullable()
+      .describe("What the running step has printed so far, or else the author's last words."),
     attempt: z.int(),
     round: z.int(),
     seconds: z.int().describe("Time at work, without time spent waiting."),
@@ -46,11 +54,18 @@ export function summarizeTask({ link }: Services, task: Task): TaskSummary {
   const isSilent = task.underWay && place && !link.isOnline(place.host);
   return {
     ...{ id, title, status, repository, costUsd },
-    reason: isSilent ? `${place.host} is offline. The task stays with it, and its result is collected when it is back.` : task.reason,
+    reason: isSilent
+      ? `${place.host} is offline. The task stays with it, and its result is collected when it is back.`
+      : task.reason,
     host: place?.host ?? null,
     profile: place?.profile ?? task.wantedProfile,
     cardUrl: card?.issue?.url ?? null,
-    pullRequest: pullRequest && { number: pullRequest.number, url: pullRequest.url, state: pullRequest.state, draft: pullRequest.draft },
+    pullRequest: pullRequest && {
+      number: pullRequest.number,
+      url: pullRequest.url,
+      state: pullRequest.state,
+      draft: pullRequest.draft,
+    },
     createdAt: isoTime(task.createdAt),
   };
 }

@@ -1,7 +1,15 @@
 import type { Step, StepResult, Verdict } from "@deckhand/shared/tasks";
 import type { Card } from "../board/card.ts";
 
-export const TASK_STATUSES = ["held", "queued", "running", "reviewing", "succeeded", "failed", "cancelled"] as const;
+export const TASK_STATUSES = [
+  "held",
+  "queued",
+  "running",
+  "reviewing",
+  "succeeded",
+  "failed",
+  "cancelled",
+] as const;
 export type TaskStatus = (typeof TASK_STATUSES)[number];
 
 /** How a task ends, once its work is safe and its pull request says the same. */

@@ -1,7 +1,8 @@
+import type { TaskOffer } from "@deckhand/shared/tasks";
 import type { JSX } from "hono/jsx/jsx-runtime";
 import { newRouter } from "../api/router.ts";
 import { type HostView, viewHosts } from "../hosts/host-view.ts";
-import { sentence } from "../wording.ts";
+import { count, listed, sentence } from "../wording.ts";
 import { Layout } from "./parts/layout.tsx";
 import { Badge, Time } from "./parts/marks.tsx";
 
@@ -27,7 +28,7 @@ hostPages.get("/hosts", (c) => {
   );
 });
 
-function HostRow({ name, online, docker, version, connectedAt }: HostView): JSX.Element {
+function HostRow({ name, online, docker, tasks, version, connectedAt }: HostView): JSX.Element {
   return (
     <li class="row">
       <p class="heading">
@@ -37,11 +38,35 @@ function HostRow({ name, online, docker, version, connectedAt }: HostView): JSX.
         </Badge>
       </p>
       <p>{docker.ok ? "Docker answers." : sentence(docker.reason ?? "Docker does not answer")}</p>
+      {tasks && tasks.profiles.length > 0 && <Offer {...tasks} />}
       {connectedAt && (
         <p class="hint">
           Agent {version}, last connected <Time at={connectedAt} />
         </p>
       )}
     </li>
+  );
+}
+
+function Offer({ capacity, profiles, telemetry }: TaskOffer): JSX.Element {
+  return (
+    <>
+      <p>
+        It runs {count(capacity, "task")} at once, as {listed(profiles.map(({ name }) => name))}.
+      </p>
+      {profiles.map(
+        ({ name, fault }) =>
+          fault && (
+            <p class="banner bad">
+              The profile {name} is broken. {sentence(fault)}
+            </p>
+          ),
+      )}
+      {(telemetry.state === "broken" || telemetry.state === "overdue") && (
+        <p class="banner warn">
+          Tasks run without telemetry. {telemetry.reason && sentence(telemetry.reason)}
+        </p>
+      )}
+    </>
   );
 }

@@ -5,15 +5,17 @@ import { hostPages } from "./hosts-page.tsx";
 import { incidentPages } from "./incidents/routes.tsx";
 import { runbookPages } from "./runbooks/routes.tsx";
 import { signinPages } from "./signin-page.tsx";
+import { taskPages } from "./tasks/routes.tsx";
 
 export const pages = newRouter();
 
 pages.use("/signin", sameOrigin);
 // A path that ends in `/*` also covers the path before it.
-for (const path of ["/", "/live", "/signout", "/hosts/*", "/incidents/*", "/runbooks/*"])
+for (const path of ["/", "/live", "/signout", "/hosts/*", "/incidents/*", "/runbooks/*", "/tasks/*"])
   pages.use(path, sameOrigin, signedIn);
 
-for (const routes of [signinPages, incidentPages, hostPages, runbookPages]) pages.route("/", routes);
+for (const routes of [signinPages, incidentPages, taskPages, hostPages, runbookPages])
+  pages.route("/", routes);
 
 pages.get("/live", (c) => {
   if (c.req.header("upgrade")?.toLowerCase() === "websocket") return c.env.live.accept();

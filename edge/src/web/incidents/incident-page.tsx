@@ -3,6 +3,7 @@ import type { IncidentView } from "../../incidents/incident-view.ts";
 import type { Fields } from "../parts/form.ts";
 import { Layout } from "../parts/layout.tsx";
 import { Time } from "../parts/marks.tsx";
+import { TimelineCard } from "../parts/timeline.tsx";
 import { Attachments } from "./attachments.tsx";
 import { Badges, toneOf } from "./badges.tsx";
 import { Choices, Decision, NextSteps, NoteForm } from "./decision.tsx";
@@ -37,17 +38,7 @@ export function IncidentPage({ incident, problem, typed = {} }: IncidentProps): 
       {proposal && <Decision incident={incident} proposal={proposal} typed={typed} />}
       {diagnosis && !fixLeads && <Fix diagnosis={diagnosis} />}
       <NextSteps incident={incident} />
-      <section id="timeline" class="card">
-        <h2>Timeline</h2>
-        <ol class="timeline">
-          {incident.timeline.map(({ at, text }) => (
-            <li>
-              <Time at={at} />
-              <span>{text}</span>
-            </li>
-          ))}
-        </ol>
-      </section>
+      <TimelineCard entries={incident.timeline} />
       {diagnosis && <Related diagnosis={diagnosis} />}
       {diagnosis && <Analysis diagnosis={diagnosis} />}
       <Attachments attachments={incident.attachments} quotes={diagnosis?.evidence ?? []} />

@@ -1,0 +1,148 @@
+import { readFile } from "node:fs/promises";
+import { buffer } from "node:stream/consumers";
+import { setTimeout as sleep } from "node:timers/promises";
+import { Command } from "commander";
+import * as z from "zod";
+import { dollars, duration, sentences } from "../../src/wording.ts";
+import { connect } from "../client/connect.ts";
+import { say, sayJson, sayTable } from "../terminal.ts";
+
+const POLL_MS = 1000;
+
+// Loose, so that --json passes on the fields of a newer edge.
+const summary = z.looseObject({
+  id: z.string(),
+  title: z.string(),
+  status: z.string(),
+  repository: z.string().nullable(),
+});
+const listing = z.looseObject({ tasks: z.array(summary), nextCursor: z.string().nullable() });
+const task = summary.extend({
+  reason: z.string().nullable(),
+  output: z.string().nullable(),
+  seconds: z.number(),
+  costUsd: z.number().nullable(),
+  deniedHosts: z.array(z.string()),
+  pullRequest: z.looseObject({ url: z.string() }).nullable(),
+  verdict: z
+    .looseObject({
+      verdict: z.string(),
+      findings: z.array(z.looseObject({ file: z.string(), line: z.number(), problem: z.string() })),
+    })
+    .nullable(),
+});
+
+interface Options {
+  json?: boolean;
+  status?: string;
+  cursor?: string;
+  file?: string;
+  repository?: string;
+  profile?: string;
+  wait?: boolean;
+}
+
+const ID_HELP = "as `tasks list` shows it";
+
+export const tasksCommand = new Command("tasks").description("give work to a coding agent, and follow it");
+
+subcommand("add", "queue a task")
+  .argument("<title>")
+  .argument("[text]", "what to do (default: the title)")
+  .option("--file <path>", "read what to do from a file, or - for standard input")
+  .option("--repository <owner/name>", "where to work; with none, it just runs and returns its output")
+  .option("--profile <name>", "the profile to run as")
+  .option("--wait", "wait until it ends or is held; exit with 1 unless it succeeded")
+  .action(
+    async (title: string, text: string | undefined, { file, repository, profile, wait, json }: Options) => {
+      if (file !== undefined && text !== undefined) throw new Error("Give the text or --file, not both.");
+      const prompt = file === undefined ? (text ?? title) : await readText(file);
+      const made = await connect().call("POST", "/api/tasks", z.looseObject({ id: z.string() }), {
+        title,
+        prompt,
+        repository,
+        profile,
+      });
+      if (!json) say(`Queued ${made.id}.`);
+      if (wait) await waitFor(made.id, json);
+      else if (json) sayJson(made);
+    },
+  );
+
+subcommand("list", "list tasks, newest first")
+  .option("--status <status>", "only those with this status")
+  .option("--cursor <cursor>", "go on from an earlier page")
+  .action(async ({ status = "", cursor = "", json }: Options) => {
+    const answer = await connect().call(
+      "GET",
+      `/api/tasks?${new URLSearchParams({ status, cursor }).toString()}`,
+      listing,
+    );
+    if (json) return sayJson(answer);
+    if (answer.tasks.length === 0) return say("There are no tasks to list.");
+    sayTable([
+      ["ID", "STATUS", "REPOSITORY", "TITLE"],
+      ...answer.tasks.map((one) => [one.id, one.status, one.repository ?? "-", one.title]),
+    ]);
+    if (answer.nextCursor) say(`For older ones, add --cursor ${answer.nextCursor}`);
+  });
+
+subcommand("show", "print a task's state and output")
+  .argument("<id>", ID_HELP)
+  .action(async (id: string, { json }: Options) => show(await connect().call("GET", pathOf(id), task), json));
+
+for (const [verb, description] of Object.entries({
+  cancel: "stop a task",
+  confirm: "let a held task go on",
+  retry: "run an ended task again, on the same branch",
+})) {
+  subcommand(verb, description)
+    .argument("<id>", ID_HELP)
+    .action(async (id: string, { json }: Options) => {
+      const answer = await connect().call("POST", `${pathOf(id)}/${verb}`, task);
+      if (json) sayJson(answer);
+      else say(`${answer.id} is ${answer.status}.`);
+    });
+}
+
+async function waitFor(id: string, json?: boolean): Promise<void> {
+  for (;;) {
+    const answer = await connect().call("GET", pathOf(id), task);
+    if (!["queued", "running", "reviewing"].includes(answer.status)) {
+      process.exitCode = answer.status === "succeeded" ? 0 : 1;
+      return show(answer, json);
+    }
+    await sleep(POLL_MS);
+  }
+}
+
+function show(answer: z.infer<typeof task>, json?: boolean): void {
+  if (json) return sayJson(answer);
+  const { title, status, reason, pullRequest, verdict, seconds, costUsd, deniedHosts, output } = answer;
+  const rows = [
+    ["Task", title],
+    ["Status", `${status}. ${sentences(reason ?? "")}`],
+    ["Pull request", pullRequest?.url ?? ""],
+    ["Verdict", verdict?.verdict ?? ""],
+    ...(verdict?.findings ?? []).map(({ file, line, problem }) => ["", `${file}:${line}: ${problem}`]),
+    ["Time", seconds > 0 ? duration(seconds * 1000) : ""],
+    ["Cost", costUsd === null ? "" : dollars(costUsd)],
+    ["Hosts denied", deniedHosts.join(", ")],
+  ];
+  sayTable(rows.filter(([, value]) => value));
+  if (output) say("", output.trimEnd());
+}
+
+function subcommand(name: string, description: string): Command {
+  return tasksCommand.command(name).description(description).option("--json", "print JSON");
+}
+
+function pathOf(id: string): string {
+  return `/api/tasks/${encodeURIComponent(id)}`;
+}
+
+async function readText(file: string): Promise<string> {
+  return new TextDecoder("utf-8", { fatal: true }).decode(
+    await (file === "-" ? buffer(process.stdin) : readFile(file)),
+  );
+}

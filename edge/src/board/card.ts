@@ -1,0 +1,43 @@
+import type { Task } from "../tasks/task.ts";
+import type { Column } from "./board-settings.ts";
+
+/** Where a card is, and since when by GitHub's clock. */
+export interface Position {
+  /** Null with no status. */
+  option: string | null;
+  since: number;
+}
+
+/** A task's card, as Deckhand last knew it. */
+export interface Card {
+  item: string;
+  /** Null for a draft. */
+  issue: { id: string; number: number; url: string } | null;
+  /** Any other position is a person's move. Null once it is archived or removed. */
+  position: Position | null;
+  /** Stored before a move, so that the move is known for ours even if its answer is lost. */
+  movingTo: string | null;
+  /** The column that was last acted on. A card is moved only when this changes, so a person's move stands. */
+  settledIn: Column | null;
+  comment: { id: string; digest: string } | null;
+  /** The task has changed since the card was last written. */
+  isBehind: boolean;
+  /** Why it could not be written. */
+  fault: string | null;
+}
+
+/** Null for a task in the queue, whose card stays where it is. */
+export function columnFor({ status, pullRequest }: Pick<Task, "status" | "pullRequest">): Column | null {
+  if (pullRequest?.state === "merged") return "done";
+  if (status === "queued") return null;
+  if (status === "running" || status === "reviewing") return "running";
+  return status === "succeeded" ? "review" : "stopped";
+}
+
+export function hasMoved(known: Position | null, seen: Position | null): boolean {
+  if (!known || !seen) return known !== seen;
+  if (seen.option === null) return known.option !== null;
+  // GitHub's replicas can lag behind our own write. An old sight of Ready must not start a task twice.
+  if (seen.since < known.since) return false;
+  return seen.option !== known.option || seen.since > known.since;
+}

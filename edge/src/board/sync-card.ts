@@ -1,0 +1,98 @@
+import { keepComment } from "../github/comments.ts";
+import type { GitHubClient } from "../github/github-client.ts";
+import type { Services } from "../objects/services.ts";
+import { digest } from "../storage/ids.ts";
+import { cancelTask } from "../tasks/actions.ts";
+import { cardComment } from "../tasks/report.ts";
+import { type Task, hasEnded } from "../tasks/task.ts";
+import { acceptCard, doubtAbout } from "./acceptance.ts";
+import { type Layout, moveCard, readCard } from "./board-api.ts";
+import { type Card, type Position, columnFor, hasMoved } from "./card.ts";
+
+export interface OpenBoard {
+  github: GitHubClient;
+  layout: Layout;
+}
+
+/** Reads one card afresh and acts on what a person did with it. Only then does it write the task's state to it. */
+export async function syncCard(services: Services, board: OpenBoard, item: string): Promise<void> {
+  const { db, tasks } = services;
+  const { github, layout } = board;
+  // Setting a status has no compare-and-set, so the least time passes between reading it and writing it.
+  await github.untilWritable();
+  const { position, content } = await readCard(github, layout, item);
+  const task = tasks.ofCard(item);
+  const isMoved = !task?.card || hasMoved(task.card.position, position);
+
+  if (isMoved && position?.option === layout.options.ready && !isUnderWay(task)) {
+    if (!content) return;
+    const doubt = await doubtAbout(github, content, position.since);
+    db.transaction(() => {
+      if (!isUnderWay(tasks.ofCard(item))) acceptCard(services, item, position, content, doubt);
+    });
+  } else if (task?.card) {
+    if (isMoved) db.transaction(() => followMove(services, layout, task, position));
+    await writeBack(services, board, item);
+  }
+}
+
+/** Begun, and neither ended nor waiting for a person. */
+function isUnderWay(task: Task | undefined): boolean {
+  if (task?.status === "queued") return task.stepsTaken > 0 || task.interruptions > 0;
+  return task?.status === "running" || task?.status === "reviewing";
+}
+
+function followMove(
+  services: Services,
+  { options, field }: Layout,
+  task: Task,
+  position: Position | null,
+): void {
+  const option = position?.option;
+  const isOurs = typeof option === "string" && option === task.card?.movingTo;
+  const isAtHome =
+    option === options.ready || option === (task.status === "held" ? options.stopped : options.running);
+  if (!isOurs && !isAtHome && !hasEnded(task.status)) {
+    const column = field.options.find(({ id }) => id === option)?.name;
+    cancelTask(
+      services,
+      task,
+      column ? `Its card was moved to ${column}.` : "Its card was taken off the board's columns.",
+    );
+  }
+  updateCard(services, task, (stored) => ({
+    position,
+    movingTo: null,
+    // A running card that is dropped back in Ready returns to its column.
+    settledIn: isOurs || option === options.ready ? null : columnFor(stored),
+    isBehind: true,
+  }));
+}
+
+async function writeBack(services: Services, { github, layout }: OpenBoard, item: string): Promise<void> {
+  const { settings, tasks } = services;
+  const task = tasks.ofCard(item);
+  if (!task?.card?.isBehind) return;
+  const { position, settledIn, issue, comment } = task.card;
+
+  const column = columnFor(task);
+  if (column && column !== settledIn) {
+    const option = layout.options[column];
+    const mustMove = position !== null && position.option !== option;
+    if (mustMove) updateCard(services, task, () => ({ movingTo: option }));
+    const moved = mustMove ? await moveCard(github, layout, item, option) : position;
+    updateCard(services, task, () => ({ position: moved, movingTo: null, settledIn: column }));
+  }
+
+  const ready = layout.field.options.find(({ id }) => id === layout.options.ready)?.name ?? "";
+  const text = cardComment(task, ready, settings.publicOrigin);
+  if (issue && comment?.digest !== digest(text)) {
+    const id = await keepComment(github, issue.id, comment?.id ?? null, text);
+    updateCard(services, task, () => ({ comment: { id, digest: digest(text) } }));
+  }
+  updateCard(services, task, ({ revision }) => ({ isBehind: revision !== task.revision, fault: null }));
+}
+
+export function updateCard({ tasks }: Services, task: Task, changes: (stored: Task) => Partial<Card>): void {
+  tasks.update(task, (stored) => ({ card: stored.card && { ...stored.card, ...changes(stored) } }));
+}

@@ -1,0 +1,95 @@
+import * as z from "zod";
+import type { PullRequest } from "../tasks/task.ts";
+import { type GitHubClient, isNotFound } from "./github-client.ts";
+import { nodes, ownerAndName } from "./shapes.ts";
+
+const FIELDS = "id number url state isDraft";
+const IDS_AT_ONCE = 100;
+
+const fields = z.object({
+  id: z.string(),
+  number: z.int(),
+  url: z.url({ protocol: /^https?$/ }),
+  state: z.enum(["OPEN", "MERGED", "CLOSED"]),
+  isDraft: z.boolean(),
+});
+const STATES = { OPEN: "open", MERGED: "merged", CLOSED: "closed" } as const;
+
+function toPullRequest({ id, number, url, state, isDraft }: z.infer<typeof fields>): PullRequest {
+  return { id, number, url, state: STATES[state], draft: isDraft };
+}
+
+const FIND = `query OpenPullRequests($owner: String!, $name: String!, $branch: String!) {
+  repository(owner: $owner, name: $name) {
+    id
+    pullRequests(headRefName: $branch, states: OPEN, first: 100) { nodes { ${FIELDS} isCrossRepository } }
+  }
+}`;
+const found = z.object({
+  repository: z.object({
+    id: z.string(),
+    pullRequests: nodes(fields.extend({ isCrossRepository: z.boolean() })),
+  }),
+});
+
+const mutation = (name: string, input: string): string =>
+  `mutation ${input}($input: ${input}Input!) { changed: ${name}(input: $input) { pullRequest { ${FIELDS} } } }`;
+const CREATE = mutation("createPullRequest", "CreatePullRequest");
+const UPDATE = mutation("updatePullRequest", "UpdatePullRequest");
+const TO_DRAFT = mutation("convertPullRequestToDraft", "ConvertPullRequestToDraft");
+const TO_READY = mutation("markPullRequestReadyForReview", "MarkPullRequestReadyForReview");
+const changed = z
+  .object({ changed: z.object({ pullRequest: fields }) })
+  .transform((answer) => toPullRequest(answer.changed.pullRequest));
+
+const STATE = `query PullRequestStates($ids: [ID!]!) { nodes(ids: $ids) { ... on PullRequest { ${FIELDS} } } }`;
+
+export interface WantedPullRequest {
+  repository: string;
+  branch: string;
+  baseBranch: string;
+  title: string;
+  body: string;
+  draft: boolean;
+}
+
+/** Opens the branch's pull request, or brings the open one up to date. It looks first, so it is safe to repeat. */
+export async function ensurePullRequest(
+  github: GitHubClient,
+  wanted: WantedPullRequest,
+): Promise<PullRequest> {
+  const { branch, baseBranch, title, body, draft } = wanted;
+  const { repository } = await github.read(FIND, { ...ownerAndName(wanted.repository), branch }, found);
+  // Anyone can give a fork's branch our branch's name.
+  const open = repository.pullRequests.find(({ isCrossRepository }) => !isCrossRepository);
+  if (!open) {
+    const input = {
+      repositoryId: repository.id,
+      baseRefName: baseBranch,
+      headRefName: branch,
+      title,
+      body,
+      draft,
+    };
+    return github.write(CREATE, { input }, changed);
+  }
+  const updated = await github.write(UPDATE, { input: { pullRequestId: open.id, body } }, changed);
+  return updated.draft === draft
+    ? updated
+    : github.write(draft ? TO_DRAFT : TO_READY, { input: { pullRequestId: open.id } }, changed);
+}
+
+/** Leaves out those that no longer exist. */
+export async function readPullRequests(github: GitHubClient, ids: string[]): Promise<PullRequest[]> {
+  const all: PullRequest[] = [];
+  for (let from = 0; from < ids.length; from += IDS_AT_ONCE) {
+    const page = await github.read(
+      STATE,
+      { ids: ids.slice(from, from + IDS_AT_ONCE) },
+      nodes(fields),
+      isNotFound,
+    );
+    all.push(...page.map(toPullRequest));
+  }
+  return all;
+}
