@@ -123,6 +123,8 @@ export const taskOffer = z.object({
         repositories: z.array(z.string().max(200)).max(200),
         /** Set once a step has met a fault that would fail every task, until the host finds it mended. */
         fault: z.string().max(2000).nullable(),
+        /** The most that one step may cost. Null for a custom command, whose cost is not known. */
+        maxUsd: z.number().positive().nullable(),
       }),
     )
     .max(32),
