@@ -6,10 +6,12 @@ import { Agent } from "./agent.ts";
 import { edgeAddress } from "./config/edge-address.ts";
 import { loadConfig } from "./config/load.ts";
 import { errorText, log } from "./log.ts";
+import { insideCommand, sandboxCommand } from "./set-up/commands.ts";
 
 /** EX_CONFIG, which tells a supervisor that starting again will not help. */
 const CONFIG_EXIT_CODE = 78;
 const STOP_DEADLINE_MS = 1500;
+const DEFAULT_STATE = join(homedir(), ".local/state/deckhand-agent");
 
 const program = new Command("deckhand-agent")
   .description("Connects this Docker host to Deckhand.")
@@ -19,16 +21,14 @@ program
   .command("run")
   .description("connect to the edge and answer it until stopped")
   .option("--config <file>", "this host's agent.toml")
-  .option(
-    "--state <dir>",
-    "where the restart journal is kept",
-    join(homedir(), ".local/state/deckhand-agent"),
-  )
+  .option("--state <dir>", "where the restart journal, tasks' steps and credentials are kept", DEFAULT_STATE)
   .addHelpText(
     "after",
     "\nDECKHAND_URL and DECKHAND_AGENT_TOKEN override [edge] url and token in the config.",
   )
   .action(run);
+
+program.addCommand(sandboxCommand(DEFAULT_STATE)).addCommand(insideCommand(), { hidden: true });
 
 await program.parseAsync();
 

@@ -8,13 +8,19 @@ import { type Config, configSchema } from "./schema.ts";
 /** With no file, every key has its default. A file that is named must exist, since it may hold a deny list. */
 export function loadConfig(file: string | undefined): Outcome<Config> {
   if (file === undefined) return succeed(configSchema.parse({}));
-  let text = "";
+  try {
+    return parseConfig(new TextDecoder().decode(readFileSync(file)), file);
+  } catch (error) {
+    return fail("failed", `cannot read ${file}: ${errorText(error)}`);
+  }
+}
+
+export function parseConfig(text: string, file: string): Outcome<Config> {
   let document: unknown;
   try {
-    text = new TextDecoder().decode(readFileSync(file));
     document = parse(text);
   } catch (error) {
-    if (!(error instanceof TomlError)) return fail("failed", `cannot read ${file}: ${errorText(error)}`);
+    if (!(error instanceof TomlError)) throw error;
     return fail(
       "failed",
       `${file}, line ${error.line}, column ${error.column}: ${syntaxMistake(error, text)}`,

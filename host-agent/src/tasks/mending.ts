@@ -1,3 +1,4 @@
+import { listsRepository } from "@deckhand/shared/tasks";
 import type { Fault } from "../containers/gate.ts";
 import { readCredentials } from "../sandbox/credentials.ts";
 import { askGateway } from "../sandbox/gateway-client.ts";
@@ -23,17 +24,21 @@ export async function isMended(
       if (subject !== profile.image && subject !== host.config.git.image) return true;
       return (await host.docker(["image", "inspect", "--format={{.Id}}", subject])).ok;
     case "model_key":
-      return !profile.isolated || (await keyProblem(host)) === null;
+      return !profile.isolated || isKeyAccepted(host);
     case "git_token":
-      return runOwnStep(host, isolation, name, profile, "", (run, step) =>
-        new Repository(run, step.task, subject).acceptsToken(),
+      if (!listsRepository(profile.repositories, subject)) return true;
+      return runOwnStep(
+        host,
+        isolation,
+        { purpose: "mending", profile },
+        async (run, step) => (await new Repository(run, step.task, subject).accessProblem()) === null,
       );
   }
 }
 
-export async function keyProblem(host: Host): Promise<string | null> {
+async function isKeyAccepted(host: Host): Promise<boolean> {
   const key = readCredentials(host).modelKey;
-  if (!key) return "no model key is stored";
+  if (!key) return false;
   const answer = await askGateway(host, { ask: "try_key", model: { url: host.config.model.url, key } });
-  return answer.ok ? answer.value.problem : answer.reason;
+  return answer.ok && answer.value.problem === null;
 }

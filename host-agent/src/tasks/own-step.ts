@@ -1,4 +1,4 @@
-import { randomBytes } from "node:crypto";
+import { createHash } from "node:crypto";
 import { type Step, stepName } from "@deckhand/shared/tasks";
 import type { Profile } from "../config/profile.ts";
 import type { Host } from "../sandbox/host.ts";
@@ -8,35 +8,45 @@ import { StepRun } from "./step-run.ts";
 
 const MAX_USD = 0.5;
 
+export interface OwnStep {
+  /** Fixes the containers' names, so that the next run clears what a killed one left. */
+  purpose: string;
+  profile: Profile;
+  prompt?: string;
+}
+
 /** Runs a step that the host thought of itself, such as a trial. Nothing of it is stored or left behind. */
 export async function runOwnStep<Value>(
-  owner: Host,
+  agentHost: Host,
   isolation: Isolation,
-  name: string,
-  profile: Profile,
-  prompt: string,
+  { purpose, profile, prompt = "" }: OwnStep,
   job: (run: StepRun, step: Step) => Promise<Value>,
 ): Promise<Value> {
   // Marked apart, or a running agent would sweep it away as a step that the edge does not want.
-  const host = { ...owner, id: `${owner.id}-own` };
-  const task = randomBytes(8).toString("hex");
-  const place = { task, attempt: 1, number: 1, profile: name };
-  const step: Step = { kind: "work", ...place, prompt, maxUsd: MAX_USD, repository: null, title: "" };
+  const host = { ...agentHost, id: `${agentHost.id}-own` };
+  const task = createHash("sha256").update(`${host.id} ${purpose}`).digest("hex").slice(0, 16);
+  const place = { task, attempt: 1, number: 1, profile: "own" };
+  const step: Step = { kind: "work", ...place, prompt, maxUsd: MAX_USD, repository: null, title: purpose };
   const record = { step, receivedAt: Date.now(), phases: {}, notes: [], result: null };
   const unwatched = { signal: new AbortController().signal, store(): void {}, onOutput(): void {} };
+  await clear(host, step);
   try {
     return await job(new StepRun({ host, isolation, profile, record, isResumed: false, ...unwatched }), step);
   } finally {
-    const [containers, volumes] = await Promise.all([listTaskContainers(host), listTaskVolumes(host)]);
-    if (containers.ok)
-      await removeContainers(
-        host,
-        containers.value.filter(({ owner: of }) => of === stepName(step)),
-      );
-    if (volumes.ok)
-      await removeVolumes(
-        host,
-        volumes.value.filter(({ owner: of }) => of === task),
-      );
+    await clear(host, step);
   }
+}
+
+async function clear(host: Host, step: Step): Promise<void> {
+  const [containers, volumes] = await Promise.all([listTaskContainers(host), listTaskVolumes(host)]);
+  if (containers.ok)
+    await removeContainers(
+      host,
+      containers.value.filter(({ owner }) => owner === stepName(step)),
+    );
+  if (volumes.ok)
+    await removeVolumes(
+      host,
+      volumes.value.filter(({ owner }) => owner === step.task),
+    );
 }

@@ -74,10 +74,10 @@ export class Repository {
     return copied.ending === "succeeded" ? null : endingOf(copied, "copying the commit for review");
   }
 
-  /** Whether the remote takes this host's token for a push. It changes nothing there. */
-  async acceptsToken(): Promise<boolean> {
+  /** Why the remote would refuse a push from this host, or null. It changes nothing there. */
+  async accessProblem(): Promise<string | null> {
     const tried = await this.#withToken({ name: "main", script: checkAccess, mounts: [] });
-    return tried.ending === "succeeded";
+    return tried.reason;
   }
 
   async #withToken(phase: GitPhase, confirm?: Gate["confirm"]): Promise<PhaseResult> {

@@ -1,6 +1,6 @@
+import { matchesPattern } from "@deckhand/shared/patterns";
 import * as fc from "fast-check";
 import { expect, test, vi } from "vitest";
-import { matches } from "../../../host-agent/src/policy/name-lists.ts";
 import { scriptedHost } from "./scripted-host.ts";
 
 vi.spyOn(console, "log").mockImplementation(() => {});
@@ -97,7 +97,7 @@ test("a pattern matches the whole name, with * as its only wildcard", async () =
   await fc.assert(
     fc.asyncProperty(text("a", "b", ".", "*"), text("a", "b", "."), (pattern, name) => {
       const reference = new RegExp(`^${pattern.replaceAll(".", "\\.").replaceAll("*", ".*")}$`);
-      expect(matches(pattern, name)).toBe(reference.test(name));
+      expect(matchesPattern(pattern, name)).toBe(reference.test(name));
     }),
     { seed: SEED, numRuns: 3000 },
   );

@@ -1,0 +1,108 @@
+import { existsSync } from "node:fs";
+import { Command } from "commander";
+import { loadConfig } from "../config/load.ts";
+import { PRESET_NAMES } from "../config/presets.ts";
+import { DEFAULT_TASK_IMAGE } from "../config/profile.ts";
+import { DockerProcesses } from "../docker/processes.ts";
+import { runGateway } from "../gateway/gateway.ts";
+import { errorText } from "../log.ts";
+import { type Host, openHost } from "../sandbox/host.ts";
+import { Isolation } from "../sandbox/isolation.ts";
+import { Telemetry } from "../sandbox/telemetry.ts";
+import { askCredentials } from "./ask-credentials.ts";
+import { listen, probe } from "./check-inside.ts";
+import { sandboxCheck } from "./check.ts";
+import { type ImageOptions, buildImages } from "./images.ts";
+import { runTrial } from "./trial.ts";
+import { sandboxUp } from "./up.ts";
+import { type ProfileOptions, writeProfile } from "./write-profile.ts";
+
+interface Places {
+  config: string;
+  state: string;
+}
+
+export function sandboxCommand(defaultState: string): Command {
+  const sandbox = new Command("sandbox").description("set up and check the sandbox that tasks run in");
+  const subcommand = <Options>(
+    name: string,
+    about: string,
+    action: (options: Options) => Promise<void>,
+  ): Command =>
+    sandbox
+      .command(name)
+      .description(about)
+      .option("--config <file>", "this host's agent.toml", "agent.toml")
+      .option("--state <dir>", "the state folder that the agent runs with", defaultState)
+      .action((options: Options) => action(options).catch(reportFailure));
+
+  subcommand("init", "build the images, write a profile, store the credentials and run a trial", init)
+    .option("--profile <name>", "the profile to write", (name) => name.trim().toLowerCase(), "default")
+    .option("--repository <owner/name...>", "repositories that it may work on", commaSeparated)
+    .option(
+      "--preset <name...>",
+      `package registries that it may reach: ${PRESET_NAMES.join(", ")}`,
+      commaSeparated,
+    )
+    .option("--setup <command>", "installs a repository's dependencies")
+    .option("--test <command>", "runs a repository's tests")
+    .option("--image <name>", "the name of the task image", DEFAULT_TASK_IMAGE)
+    .option("--base-image <name>", "the image that both are built on, with Node and npm")
+    .option("--claude-code <package>", "what npm installs as Claude Code")
+    .addHelpText(
+      "after",
+      "\nIt takes ANTHROPIC_API_KEY and DECKHAND_GIT_TOKEN from the environment, or asks for them.",
+    );
+  subcommand("up", "make the slots' networks and the gateway", async (places: Places) =>
+    sandboxUp(open(places)),
+  );
+  subcommand("check", "prove from a container that tasks are isolated", async (places: Places) => {
+    const host = open(places);
+    await sandboxCheck(host, isolationOf(host));
+  });
+  return sandbox;
+}
+
+/** What Deckhand's own containers run. */
+export function insideCommand(): Command {
+  const inside = new Command("inside");
+  inside.command("gateway").action(runGateway);
+  inside.command("listen").action(listen);
+  inside.command("probe <attempts>").action(probe);
+  return inside;
+}
+
+async function init(options: Places & ProfileOptions & ImageOptions): Promise<void> {
+  writeProfile(options.config, options);
+  const host = open(options);
+  const isolation = isolationOf(host);
+  await askCredentials(host, process.env);
+  await buildImages(host, options);
+  await sandboxUp(host);
+  await sandboxCheck(host, isolation);
+  await runTrial(host, isolation, options.profile);
+  console.log(
+    `Ready. Start the agent, or start it again, with --config ${options.config} --state ${options.state}`,
+  );
+}
+
+function open({ config: file, state }: Places): Host {
+  if (!existsSync(file))
+    throw new Error(`there is no ${file}: name the agent's with --config, or run \`sandbox init\``);
+  const config = loadConfig(file);
+  if (!config.ok) throw new Error(config.reason);
+  return openHost(config.value, state, new DockerProcesses().run);
+}
+
+function isolationOf(host: Host): Isolation {
+  return new Isolation(host, new Telemetry(host, () => {}));
+}
+
+function commaSeparated(value: string, earlier: string[] = []): string[] {
+  return [...earlier, ...value.split(/[\s,]+/).filter(Boolean)];
+}
+
+function reportFailure(error: unknown): void {
+  console.error(`deckhand-agent: ${errorText(error)}`);
+  process.exitCode = 1;
+}

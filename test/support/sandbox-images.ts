@@ -1,0 +1,141 @@
+import { existsSync, realpathSync } from "node:fs";
+import { chmod, mkdir, mkdtemp, readFile, rm, symlink, writeFile } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import { execa } from "execa";
+import { findProgram, installPackages } from "../../edge/cli/engine/debian.ts";
+import { eventually } from "./eventually.ts";
+
+const ROOT = join(import.meta.dirname, "../..");
+const DOCKERFILES = join(ROOT, "host-agent/src/set-up");
+const BUILD_DEADLINE_MS = 600_000;
+const DEBIAN_PROGRAMS = {
+  "/usr/bin/git": "git",
+  "/usr/bin/bash": "bash",
+  "/usr/bin/python3": "python3-minimal",
+};
+const GIT_HTTP = "/usr/lib/git-core/git-remote-http";
+
+export const IMAGES = {
+  base: "deckhand-test-base",
+  task: "deckhand-test-task",
+  gateway: "deckhand-test-gateway",
+};
+/** Where the base holds the package that the tests installed from npm. */
+export const CLAUDE_CODE_PACKAGE = "/opt/claude-code/node_modules/@anthropic-ai/claude-code";
+
+/** Builds the shipped Dockerfiles once a run, on a base made from this machine's programs. The first caller does it. */
+export async function ensureSandboxImages() {
+  const lock = join(process.env.TEST_FOLDER!, "sandbox-images");
+  const outcome = join(lock, "outcome");
+  if (
+    await mkdir(lock).then(
+      () => true,
+      () => false,
+    )
+  ) {
+    await writeFile(outcome, await buildImages().then(() => "built", String));
+  }
+  const said = await eventually(() => readFile(outcome, "utf8"), BUILD_DEADLINE_MS);
+  if (said !== "built") throw new Error(`The sandbox's images could not be built: ${said}`);
+}
+
+async function buildImages() {
+  await importBase(await installClaudeCode());
+  const build = async (name: "task" | "gateway", ...more: string[]) =>
+    execa(
+      "docker",
+      [
+        "build",
+        "--network=none",
+        `--tag=${IMAGES[name]}`,
+        `--build-arg=BASE_IMAGE=${IMAGES.base}`,
+        ...more,
+        "-",
+      ],
+      {
+        input: await readFile(join(DOCKERFILES, `${name}.Dockerfile`)),
+      },
+    );
+  await Promise.all([build("gateway"), build("task", `--build-arg=CLAUDE_CODE=${CLAUDE_CODE_PACKAGE}`)]);
+}
+
+/** The version that the Dockerfile names. It is only ever run in a container. */
+async function installClaudeCode() {
+  const [, spec, version] = /CLAUDE_CODE=(\S+@(\S+))/.exec(
+    await readFile(join(DOCKERFILES, "task.Dockerfile"), "utf8"),
+  )!;
+  const folder = join(ROOT, ".tools", `claude-code-${version}`);
+  if (!existsSync(join(folder, "package-lock.json")))
+    await execa("npm", ["install", "--prefix", folder, "--ignore-scripts", "--no-audit", "--no-fund", spec!]);
+  return folder;
+}
+
+async function importBase(claudeCode: string) {
+  await installPackages(
+    Object.entries(DEBIAN_PROGRAMS).flatMap(([path, name]) => (existsSync(path) ? [] : name)),
+  );
+  const root = await mkdtemp(join(tmpdir(), "deckhand-base-"));
+  try {
+    await assemble(root);
+    const sources = [
+      "-C",
+      root,
+      ".",
+      "-C",
+      claudeCode,
+      "--transform=s,^node_modules,opt/claude-code/&,S",
+      "node_modules",
+    ];
+    await execa("tar", ["--owner=0", "--group=0", "-c", ...sources], { buffer: false }).pipe("docker", [
+      "import",
+      "--change=ENV PATH=/opt/node/bin:/usr/bin:/bin",
+      "-",
+      IMAGES.base,
+    ]);
+  } finally {
+    await rm(root, { recursive: true, force: true });
+  }
+}
+
+async function assemble(root: string) {
+  const node = realpathSync(process.execPath);
+  const nodePrefix = dirname(dirname(node));
+  const copy = async (from: string, to = from) => {
+    await mkdir(dirname(join(root, to)), { recursive: true });
+    await execa("cp", ["--recursive", "--dereference", from, join(root, to)]);
+  };
+  const programs = [...Object.keys(DEBIAN_PROGRAMS), GIT_HTTP, "/usr/bin/dash", "/usr/bin/env"];
+  const { stdout: linked } = await execa("ldd", [node, ...programs]);
+  const libraries = new Set(linked.match(/\/\S+(?= \(0x)/g));
+  // Claude Code's binary asks for these by name, though the C library now holds what they did.
+  const libc = [...libraries].find((path) => path.endsWith("/libc.so.6"))!;
+  for (const name of ["librt.so.1", "libdl.so.2", "libpthread.so.0"])
+    libraries.add(join(dirname(libc), name));
+  // Some builds of Node find their own libraries beside the program.
+  for (const path of libraries) await copy(path, path.replace(`${nodePrefix}/bin/../`, "/opt/node/"));
+  for (const path of programs) await copy(path);
+  await copy(node, "/opt/node/bin/node");
+  await copy(dirname(dirname(realpathSync(findProgram("npm")!))), "/opt/node/lib/node_modules/npm");
+  await copy(findProgram("busybox")!, "/bin/busybox");
+
+  const applets = (await execa(findProgram("busybox")!, ["--list"], { lines: true })).stdout;
+  const links = {
+    ...Object.fromEntries(
+      applets.filter((name) => name !== "busybox").map((name) => [`bin/${name}`, "busybox"]),
+    ),
+    "bin/sh": "/usr/bin/dash",
+    "bin/bash": "/usr/bin/bash",
+    "usr/lib/git-core/git": "/usr/bin/git",
+    "usr/bin/git-upload-pack": "git",
+    "opt/node/bin/npm": "../lib/node_modules/npm/bin/npm-cli.js",
+  };
+  for (const [path, target] of Object.entries(links)) await symlink(target, join(root, path));
+  for (const folder of ["tmp", "etc", "root", "usr/share/git-core/templates"])
+    await mkdir(join(root, folder), { recursive: true });
+  await Promise.all([chmod(root, 0o755), chmod(join(root, "tmp"), 0o1777)]);
+  await writeFile(
+    join(root, "etc/passwd"),
+    "root:x:0:0::/root:/bin/sh\nnode:x:1000:1000::/home/node:/bin/bash\n",
+  );
+}
