@@ -55,6 +55,7 @@ export function acceptCard(
     item,
     issue,
     position,
+    isWatched: true,
     movingTo: null,
     settledIn: null,
     comment,

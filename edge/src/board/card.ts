@@ -15,6 +15,8 @@ export interface Card {
   issue: { id: string; number: number; url: string } | null;
   /** Any other position is a person's move. Null once it is archived or removed. */
   position: Position | null;
+  /** False once its task has ended: a move made since then is no order to stop a later retry. */
+  isWatched: boolean;
   /** Stored before a move, so that the move is known for ours even if its answer is lost. */
   movingTo: string | null;
   /** The column that was last acted on. A card is moved only when this changes, so a person's move stands. */

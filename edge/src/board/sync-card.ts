@@ -7,6 +7,7 @@ import { cardComment } from "../tasks/report.ts";
 import { type Task, hasEnded } from "../tasks/task.ts";
 import { acceptCard, doubtAbout } from "./acceptance.ts";
 import { type Layout, moveCard, readCard } from "./board-api.ts";
+import type { Column } from "./board-settings.ts";
 import { type Card, type Position, columnFor, hasMoved } from "./card.ts";
 
 export interface OpenBoard {
@@ -24,8 +25,7 @@ export async function syncCard(services: Services, board: OpenBoard, item: strin
   const task = tasks.ofCard(item);
   const isMoved = !task?.card || hasMoved(task.card.position, position);
 
-  if (isMoved && position?.option === layout.options.ready && !isUnderWay(task)) {
-    if (!content) return;
+  if (isMoved && content && position?.option === layout.options.ready && !isUnderWay(task)) {
     const doubt = await doubtAbout(github, content, position.since);
     db.transaction(() => {
       if (!isUnderWay(tasks.ofCard(item))) acceptCard(services, item, position, content, doubt);
@@ -48,11 +48,13 @@ function followMove(
   task: Task,
   position: Position | null,
 ): void {
+  if (!task.card) return;
+  const { isWatched, movingTo, position: known } = task.card;
   const option = position?.option;
-  const isOurs = typeof option === "string" && option === task.card?.movingTo;
-  const isAtHome =
-    option === options.ready || option === (task.status === "held" ? options.stopped : options.running);
-  if (!isOurs && !isAtHome && !hasEnded(task.status)) {
+  const isOurs = typeof option === "string" && option === movingTo;
+  const isOpen = !hasEnded(task.status);
+  const homes = [options.ready, options.running, ...(task.status === "held" ? [options.stopped] : [])];
+  if (isOpen && isWatched && !isOurs && !homes.includes(option ?? "")) {
     const column = field.options.find(({ id }) => id === option)?.name;
     cancelTask(
       services,
@@ -60,11 +62,16 @@ function followMove(
       column ? `Its card was moved to ${column}.` : "Its card was taken off the board's columns.",
     );
   }
+  const settledIn = (stored: Task): Column | null => {
+    // A running card that is dropped back in Ready returns to its column.
+    if (isOurs || option === options.ready || (isOpen && !isWatched)) return null;
+    const isPersonsChoice = option !== known?.option && columnFor(stored) !== "done";
+    return isPersonsChoice ? columnFor(stored) : (stored.card?.settledIn ?? null);
+  };
   updateCard(services, task, (stored) => ({
     position,
     movingTo: null,
-    // A running card that is dropped back in Ready returns to its column.
-    settledIn: isOurs || option === options.ready ? null : columnFor(stored),
+    settledIn: settledIn(stored),
     isBehind: true,
   }));
 }
@@ -74,6 +81,9 @@ async function writeBack(services: Services, { github, layout }: OpenBoard, item
   const task = tasks.ofCard(item);
   if (!task?.card?.isBehind) return;
   const { position, settledIn, issue, comment } = task.card;
+
+  const isWatched = !hasEnded(task.status);
+  if (isWatched !== task.card.isWatched) updateCard(services, task, () => ({ isWatched }));
 
   const column = columnFor(task);
   if (column && column !== settledIn) {

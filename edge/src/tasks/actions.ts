@@ -29,19 +29,34 @@ export function createTask(
   if (sentBefore) return sentBefore;
   const now = Date.now();
   const task: Task = {
-    ...{ id, title, prompt, repository, wantedProfile, card, createdAt: now },
-    ...{
-      status: "queued",
-      reason: null,
-      statusSince: now,
-      revision: 0,
-      askedAt: now,
-      plan: FIRST_WORK,
-      comments: null,
-    },
-    ...{ place: null, attempt: 1, interruptions: 0, round: 1, stepsTaken: 0, underWay: null },
-    ...{ output: null, change: null, test: null, verdict: null, pullRequest: null },
-    ...{ costUsd: null, workedMs: 0, deniedHosts: [] },
+    id,
+    title,
+    prompt,
+    repository,
+    wantedProfile,
+    card,
+    createdAt: now,
+    status: "queued",
+    reason: null,
+    statusSince: now,
+    revision: 0,
+    askedAt: now,
+    plan: FIRST_WORK,
+    comments: null,
+    place: null,
+    attempt: 1,
+    interruptions: 0,
+    round: 1,
+    stepsTaken: 0,
+    underWay: null,
+    output: null,
+    change: null,
+    test: null,
+    verdict: null,
+    pullRequest: null,
+    costUsd: null,
+    workedMs: 0,
+    deniedHosts: [],
   };
   db.transaction(() => {
     tasks.add(task);
@@ -84,14 +99,12 @@ export function retryTask(services: Services, task: Task, reason: string): void 
   const hasUnpushedWork =
     task.change?.pushed === false && seatsFor(task, hosts.all()).some((seat) => isAt(seat, task.place));
   tasks.move(task, "queued", reason, {
-    ...{
-      attempt: task.attempt + 1,
-      interruptions: 0,
-      round: 1,
-      stepsTaken: 0,
-      askedAt: Date.now(),
-      test: null,
-    },
+    attempt: task.attempt + 1,
+    interruptions: 0,
+    round: 1,
+    stepsTaken: 0,
+    askedAt: Date.now(),
+    test: null,
     place: canStay || hasUnpushedWork ? task.place : null,
     plan: github && task.repository ? { kind: "read_feedback" } : FIRST_WORK,
   });

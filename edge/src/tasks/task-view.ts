@@ -53,7 +53,11 @@ export function summarizeTask({ link }: Services, task: Task): TaskSummary {
   const { id, title, status, repository, place, costUsd, card, pullRequest } = task;
   const isSilent = task.underWay && place && !link.isOnline(place.host);
   return {
-    ...{ id, title, status, repository, costUsd },
+    id,
+    title,
+    status,
+    repository,
+    costUsd,
     reason: isSilent
       ? `${place.host} is offline. The task stays with it, and its result is collected when it is back.`
       : task.reason,
@@ -74,7 +78,12 @@ export function viewTask(services: Services, task: Task): TaskView {
   const { id, revision, prompt, attempt, round, underWay, change, test, deniedHosts } = task;
   return {
     ...summarizeTask(services, task),
-    ...{ revision, prompt, attempt, round, test, deniedHosts },
+    revision,
+    prompt,
+    attempt,
+    round,
+    test,
+    deniedHosts,
     output: (underWay && services.output.of(id, stepName(underWay.step))) ?? task.output,
     seconds: Math.round((task.workedMs + (underWay ? Date.now() - underWay.since : 0)) / 1000),
     branch: change?.pushed || task.pullRequest ? taskBranch(id) : null,

@@ -1,0 +1,250 @@
+// The board, issues and pull requests behind the GitHub stand-in, as objects that GraphQL resolves.
+
+export const REPOSITORY = "example/shop";
+export const TOKEN_OWNER = "owner-account";
+const PERMISSIONS: Record<string, string> = {
+  [TOKEN_OWNER]: "ADMIN",
+  "write-account": "WRITE",
+  "read-account": "READ",
+};
+const COLUMNS = ["Backlog", "🚀 Ready", "In Progress", "In review", "Done", "Icebox"];
+
+export interface WorldOptions {
+  ownerKind?: "Organization" | "User";
+  /** Asked before a pull request is opened. */
+  hasBranch?: (branch: string) => boolean | Promise<boolean>;
+}
+
+function failure(type: string, message: string) {
+  return Object.assign(new Error(message), { type });
+}
+
+function connection(all: () => any[]) {
+  return ({ first, last, after }: any) => {
+    if (!((first ?? last) <= 100)) throw new Error("A connection needs `first` or `last`, of at most 100.");
+    const items = all();
+    const from = last ? Math.max(0, items.length - last) : Number(after ?? 0);
+    const nodes = items.slice(from, from + (first ?? last));
+    const end = from + nodes.length;
+    return { nodes, pageInfo: { hasNextPage: end < items.length, endCursor: String(end) } };
+  };
+}
+
+const actor = (login: string | null) => login && { __typename: "User", login };
+
+export class GitHubWorld {
+  items: any[] = [];
+  pullRequests: any[] = [];
+  readonly boardUrl: string;
+  readonly #nodes = new Map<string, any>();
+  readonly #options: WorldOptions;
+  readonly #project: any;
+  #clock = Date.parse("2026-01-01T00:00:00Z");
+  #made = 0;
+
+  constructor(options: WorldOptions) {
+    this.#options = options;
+    this.boardUrl = `https://github.com/${options.ownerKind === "User" ? "users" : "orgs"}/example/projects/7`;
+    const status = {
+      __typename: "ProjectV2SingleSelectField",
+      id: "status",
+      name: "Status",
+      options: COLUMNS.map((name) => ({ id: `option ${name}`, name })),
+    };
+    this.#project = this.#add("ProjectV2", {
+      title: "Shop",
+      url: this.boardUrl,
+      viewerCanUpdate: true,
+      fields: connection(() => [{ __typename: "ProjectV2Field", id: "title", name: "Title" }, status]),
+      items: connection(() => this.items),
+    });
+  }
+
+  /** With `draft` it has no issue. The card's `column` and `moves` are for tests to read. */
+  addCard({
+    title = "Mend the greeting",
+    body = "It should say hello.",
+    author = "write-account",
+    repository = REPOSITORY,
+    column = "Backlog",
+    draft = false,
+  } = {}) {
+    const number = ++this.#made;
+    const [remarks, edits, renamings] = [[], [], []];
+    const content = this.#add(draft ? "DraftIssue" : "Issue", {
+      number,
+      title,
+      body,
+      remarks,
+      edits,
+      renamings,
+      closed: false,
+      lastEditedAt: null,
+      editor: null,
+      url: `https://github.com/${repository}/issues/${number}`,
+      author: actor(author),
+      repository: { nameWithOwner: repository },
+      comments: connection(() => remarks),
+      userContentEdits: connection(() => edits),
+      timelineItems: connection(() => renamings),
+    });
+    const card = this.#add("ProjectV2Item", {
+      type: draft ? "DRAFT_ISSUE" : "ISSUE",
+      isArchived: false,
+      content,
+      moves: [],
+      fieldValueByName: ({ name }: any) =>
+        name === "Status"
+          ? {
+              __typename: "ProjectV2ItemFieldSingleSelectValue",
+              optionId: `option ${card.column}`,
+              updatedAt: card.movedAt,
+            }
+          : null,
+    });
+    this.items.push(card);
+    this.move(card, column);
+    return card;
+  }
+
+  move(card: any, column: string) {
+    card.column = COLUMNS.find((name) => name.endsWith(column));
+    card.movedAt = this.#now();
+    card.moves.push(card.column);
+  }
+
+  edit({ content }: any, by: string, body: string) {
+    Object.assign(content, { body, editor: actor(by), lastEditedAt: this.#now() });
+    content.edits.unshift({ editedAt: content.lastEditedAt, editor: actor(by) });
+  }
+
+  rename({ content }: any, by: string, title: string) {
+    content.title = title;
+    content.renamings.push({ __typename: "RenamedTitleEvent", createdAt: this.#now(), actor: actor(by) });
+  }
+
+  /** Deletes a card or a comment. */
+  remove(node: any) {
+    this.#nodes.delete(node.id);
+    for (const list of [this.items, node.subject?.remarks ?? []])
+      if (list.includes(node)) list.splice(list.indexOf(node), 1);
+  }
+
+  comment(subject: any, by: string, body: string) {
+    if (body.length > 65_536) throw failure("UNPROCESSABLE", "Body is too long");
+    const comment = this.#add("IssueComment", {
+      subject,
+      body,
+      author: actor(by),
+      viewerDidAuthor: by === TOKEN_OWNER,
+    });
+    subject.remarks.push(comment);
+    return comment;
+  }
+
+  reviewLine(pullRequest: any, by: string, path: string, line: number, body: string, isResolved = false) {
+    const comment = { __typename: "PullRequestReviewComment", body, author: actor(by), state: "SUBMITTED" };
+    pullRequest.threads.push({ isResolved, path, line, comments: connection(() => [comment]) });
+  }
+
+  addCheck(pullRequest: any, name: string, conclusion: string, summary: string) {
+    pullRequest.checks.push({ __typename: "CheckRun", name, conclusion, summary });
+  }
+
+  addPullRequest(fields: object) {
+    const number = ++this.#made;
+    const [remarks, threads, checks] = [[], [], []];
+    const pullRequest = this.#add("PullRequest", {
+      number,
+      remarks,
+      threads,
+      checks,
+      state: "OPEN",
+      isDraft: false,
+      isCrossRepository: false,
+      url: `https://github.com/${REPOSITORY}/pull/${number}`,
+      comments: connection(() => remarks),
+      reviews: connection(() => []),
+      reviewThreads: connection(() => threads),
+      statusCheckRollup: { contexts: connection(() => checks) },
+      ...fields,
+    });
+    this.pullRequests.push(pullRequest);
+    return pullRequest;
+  }
+
+  root() {
+    const changePullRequest = (id: string, changes: object) => ({
+      pullRequest: Object.assign(this.#node(id), changes),
+    });
+    return {
+      node: ({ id }: any) => this.#node(id),
+      nodes: ({ ids }: any) => ids.map(async (id: string) => this.#node(id)),
+      repositoryOwner: ({ login }: any) =>
+        login.toLowerCase() === "example"
+          ? {
+              __typename: this.#options.ownerKind ?? "Organization",
+              projectV2: ({ number }: any) => (number === 7 ? this.#project : this.#node(`board ${number}`)),
+            }
+          : null,
+      repository: ({ owner, name }: any) => this.#repository(`${owner}/${name}`),
+      updateProjectV2ItemFieldValue: ({ input: { projectId, itemId, fieldId, value } }: any) => {
+        const column = COLUMNS.find((name) => `option ${name}` === value.singleSelectOptionId);
+        if (projectId !== this.#project.id || fieldId !== "status" || !column)
+          throw new Error("No such board, field or option.");
+        this.move(this.#node(itemId), column);
+        return { projectV2Item: this.#node(itemId) };
+      },
+      addComment: ({ input }: any) => ({
+        commentEdge: { node: this.comment(this.#node(input.subjectId), TOKEN_OWNER, input.body) },
+      }),
+      updateIssueComment: ({ input }: any) => ({
+        issueComment: Object.assign(this.#node(input.id), { body: input.body }),
+      }),
+      createPullRequest: async ({ input: { draft, ...input } }: any) => {
+        if (this.#openFrom(input.headRefName).some((one) => !one.isCrossRepository))
+          throw failure("UNPROCESSABLE", "A pull request already exists");
+        if ((await this.#options.hasBranch?.(input.headRefName)) === false)
+          throw failure("UNPROCESSABLE", "Head ref must be a branch");
+        return { pullRequest: this.addPullRequest({ ...input, isDraft: draft }) };
+      },
+      updatePullRequest: ({ input: { pullRequestId, ...changes } }: any) =>
+        changePullRequest(pullRequestId, changes),
+      convertPullRequestToDraft: ({ input }: any) =>
+        changePullRequest(input.pullRequestId, { isDraft: true }),
+      markPullRequestReadyForReview: ({ input }: any) =>
+        changePullRequest(input.pullRequestId, { isDraft: false }),
+    };
+  }
+
+  #repository(name: string) {
+    return {
+      id: name,
+      collaborators: ({ login }: any) => ({
+        edges: PERMISSIONS[login] ? [{ permission: PERMISSIONS[login], node: { login } }] : [],
+      }),
+      pullRequests: ({ headRefName, ...page }: any) => connection(() => this.#openFrom(headRefName))(page),
+    };
+  }
+
+  #openFrom(branch: string) {
+    return this.pullRequests.filter(({ headRefName, state }) => headRefName === branch && state === "OPEN");
+  }
+
+  #add(__typename: string, fields: object): any {
+    const node = { __typename, id: `${__typename}_${crypto.randomUUID()}`, ...fields };
+    this.#nodes.set(node.id, node);
+    return node;
+  }
+
+  #node(id: string) {
+    if (!this.#nodes.has(id))
+      throw failure("NOT_FOUND", `Could not resolve to a node with the global id of '${id}'`);
+    return this.#nodes.get(id);
+  }
+
+  /** GitHub counts whole seconds. Each event here gets one of its own. */
+  #now() {
+    return new Date((this.#clock += 1000)).toISOString().replace(".000", "");
+  }
+}
