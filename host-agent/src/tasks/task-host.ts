@@ -82,10 +82,11 @@ export class TaskHost {
   offer(): TaskOffer {
     return {
       capacity: this.#host.config.sandbox.capacity,
-      profiles: [...this.#profiles].map(([name, { repositories }]) => ({
+      profiles: [...this.#profiles].map(([name, { repositories, command, max_usd }]) => ({
         name,
         repositories,
         fault: this.#faults.reasonOf(name),
+        maxUsd: command ? null : max_usd,
       })),
       telemetry: this.#telemetry.status,
     };
