@@ -1,0 +1,103 @@
+import type { Browser } from "playwright-core";
+import { afterAll, beforeAll, expect, test } from "vitest";
+import { flawsOf, launchBrowser, openPhone } from "../../support/browser.ts";
+import { runCli } from "../../support/deckhand.ts";
+import { eventually } from "../../support/eventually.ts";
+import { startGitHub } from "../../support/github-stand-in.ts";
+import { REPOSITORY } from "../../support/github-world.ts";
+import { useDeckhand } from "../../support/scenes.ts";
+import { type ScriptedHost, connectScriptedHost, profile } from "../../support/scripted-host.ts";
+import { addTask, taskWhen } from "../../support/task-scenes.ts";
+
+const github = await startGitHub();
+const deckhand = useDeckhand({ env: { ...github.env, DECKHAND_BOARD: "", DECKHAND_TASK_ROUNDS: "1" } });
+let host: ScriptedHost;
+let browser: Browser;
+beforeAll(async () => {
+  [host, browser] = await Promise.all([connectScriptedHost(deckhand, "builder"), launchBrowser()]);
+});
+afterAll(() => Promise.all([browser.close(), github.close()]));
+
+test("a task is made on the page, shows its output live and as text, and is cancelled and retried", async () => {
+  const { page, errors } = await openPhone(browser, deckhand, "/tasks");
+  await page.getByRole("link", { name: "New task" }).click();
+  await page.getByLabel("Title").fill("Count <b>words</b>");
+  await page.getByLabel("What to do").fill("One\nTwo");
+  await page.getByLabel("Repository").fill("not a repository");
+  await page.getByRole("button", { name: "Queue it" }).click();
+  expect(await page.getByRole("alert").textContent()).toContain("owner/name");
+  await page.getByLabel("Repository").fill("");
+  await page.getByRole("button", { name: "Queue it" }).click();
+  await page.getByRole("heading", { name: "Count <b>words</b>" }).waitFor();
+
+  const id = page.url().split("/").at(-1)!;
+  const step = await host.next(id, "work");
+  expect(step.prompt).toBe("One\nTwo");
+  host.send({
+    type: "step_output",
+    step: step.id,
+    text: "\u001b[32mso far\u001b[0m <script>alert(1)</script>",
+  });
+  await page.getByText("so far <script>alert(1)</script>").waitFor();
+
+  await page.getByRole("button", { name: "Cancel" }).click();
+  await eventually(() => !host.kept.steps.includes(step.id));
+  await page.getByRole("button", { name: "Retry" }).click();
+  host.answer(await host.next(id, "work"), { output: "two words" });
+  await page.getByText("Succeeded", { exact: true }).waitFor();
+  expect(errors).toEqual([]);
+});
+
+test("the pages show verdict, cost, denied hosts and faults, fit a phone and pass axe", async () => {
+  const refuted = await addTask(deckhand, { title: "Greet people by name", repository: REPOSITORY });
+  await host.round(refuted, "refuted", {
+    costUsd: 0.42,
+    deniedHosts: ["registry.example.test:443"],
+    output: "I changed greet.js.",
+  });
+  await taskWhen(deckhand, refuted, "failed");
+  const held = await addTask(deckhand, { title: "Raise the timeout", repository: "example/other" });
+  host.offer({ profiles: [profile({ fault: "the model's API refuses the key" })] });
+
+  const { page } = await openPhone(browser, deckhand);
+  for (const [path, words] of Object.entries({
+    [`/tasks/${refuted}`]: ["Refuted", "greet.js:3", "$0.42", "registry.example.test:443", "Pull request"],
+    [`/tasks/${held}`]: ["lists example/other", "Do it.", "Confirm"],
+    "/tasks": ["Raise the timeout", "Greet people by name", "refuses the key", "$0.42 of $20.00"],
+    "/tasks/new": ["Queue it"],
+    "/hosts": ["refuses the key"],
+  })) {
+    for (const colorScheme of ["dark", "light"] as const) {
+      await page.emulateMedia({ colorScheme });
+      await page.goto(deckhand.url + path);
+      expect(await flawsOf(page), path).toEqual([]);
+    }
+    const text = await page.locator("main").innerText();
+    for (const word of words) expect(text).toContain(word);
+  }
+  const unsigned = await fetch(`${deckhand.url}/tasks/${held}`, { redirect: "manual" });
+  expect(await unsigned.text()).not.toContain("Raise the timeout");
+});
+
+test("the command line adds a task, waits for it and says how it ended", async () => {
+  const args = ["tasks", "add", "From a file", "--file", "-", "--wait"];
+  const waiting = runCli(args, { DECKHAND_DATA: deckhand.data }, "\uFEFFOne\r\nTwo\r\n");
+  const { id } = await eventually(
+    async () =>
+      JSON.parse((await deckhand.cli("tasks", "list", "--status", "Running", "--json")).stdout).tasks[0],
+  );
+  const step = await host.next(id, "work");
+  expect(step.prompt).toBe("One\nTwo\n");
+  host.answer(step, {
+    ending: "failed",
+    reason: "it exited with code 3",
+    output: "\u001b]0;title\u0007last words",
+  });
+  const { exitCode, stdout } = await waiting;
+  expect(exitCode).toBe(1);
+  expect(stdout).toMatch(/failed\. It exited with code 3\.[^]*last words/);
+  expect(stdout).not.toContain("\u001b");
+  expect((await deckhand.cli("tasks", "cancel", id)).stderr).toContain(
+    "has failed, so it cannot be cancelled",
+  );
+});
