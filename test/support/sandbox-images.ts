@@ -21,8 +21,6 @@ export const IMAGES = {
   task: "deckhand-test-task",
   gateway: "deckhand-test-gateway",
 };
-/** Where the base holds the package that the tests installed from npm. */
-export const CLAUDE_CODE_PACKAGE = "/opt/claude-code/node_modules/@anthropic-ai/claude-code";
 
 /** Builds the shipped Dockerfiles once a run, on a base made from this machine's programs. The first caller does it. */
 export async function ensureSandboxImages() {
@@ -41,52 +39,53 @@ export async function ensureSandboxImages() {
 }
 
 async function buildImages() {
-  await importBase(await installClaudeCode());
-  const build = async (name: "task" | "gateway", ...more: string[]) =>
+  await importBase(await fetchClaudeCode());
+  const build = async (name: "task" | "gateway") =>
     execa(
       "docker",
-      [
-        "build",
-        "--network=none",
-        `--tag=${IMAGES[name]}`,
-        `--build-arg=BASE_IMAGE=${IMAGES.base}`,
-        ...more,
-        "-",
-      ],
+      ["build", "--network=none", `--tag=${IMAGES[name]}`, `--build-arg=BASE_IMAGE=${IMAGES.base}`, "-"],
       {
         input: await readFile(join(DOCKERFILES, `${name}.Dockerfile`)),
       },
     );
-  await Promise.all([build("gateway"), build("task", `--build-arg=CLAUDE_CODE=${CLAUDE_CODE_PACKAGE}`)]);
+  await Promise.all([build("gateway"), build("task")]);
 }
 
-/** The version that the Dockerfile names. It is only ever run in a container. */
-async function installClaudeCode() {
+/** Fills an npm cache with the version that the Dockerfile names, so that its `npm install` needs no network. */
+async function fetchClaudeCode() {
   const [, spec, version] = /CLAUDE_CODE=(\S+@(\S+))/.exec(
     await readFile(join(DOCKERFILES, "task.Dockerfile"), "utf8"),
   )!;
   const folder = join(ROOT, ".tools", `claude-code-${version}`);
-  if (!existsSync(join(folder, "package-lock.json")))
-    await execa("npm", ["install", "--prefix", folder, "--ignore-scripts", "--no-audit", "--no-fund", spec!]);
-  return folder;
+  const filledFrom = join(folder, "registry");
+  if (!existsSync(filledFrom)) {
+    const prefix = join(folder, "installed");
+    const places = ["--prefix", prefix, "--cache", join(folder, "npm-cache")];
+    await execa("npm", [
+      "install",
+      "--global",
+      ...places,
+      "--ignore-scripts",
+      "--no-audit",
+      "--no-fund",
+      spec!,
+    ]);
+    await rm(prefix, { recursive: true });
+    const { origin, pathname } = new URL((await execa("npm", ["config", "get", "registry"])).stdout);
+    await writeFile(filledFrom, origin + pathname);
+  }
+  return { folder, registry: await readFile(filledFrom, "utf8") };
 }
 
-async function importBase(claudeCode: string) {
+async function importBase({ folder, registry }: { folder: string; registry: string }) {
   await installPackages(
     Object.entries(DEBIAN_PROGRAMS).flatMap(([path, name]) => (existsSync(path) ? [] : name)),
   );
   const root = await mkdtemp(join(tmpdir(), "deckhand-base-"));
   try {
     await assemble(root);
-    const sources = [
-      "-C",
-      root,
-      ".",
-      "-C",
-      claudeCode,
-      "--transform=s,^node_modules,opt/claude-code/&,S",
-      "node_modules",
-    ];
+    await writeFile(join(root, "root/.npmrc"), `offline=true\ncache=/npm-cache\nregistry=${registry}\n`);
+    const sources = ["-C", root, ".", "-C", folder, "npm-cache/_cacache"];
     await execa("tar", ["--owner=0", "--group=0", "-c", ...sources], { buffer: false }).pipe("docker", [
       "import",
       "--change=ENV PATH=/opt/node/bin:/usr/bin:/bin",

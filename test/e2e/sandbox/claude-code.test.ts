@@ -13,7 +13,7 @@ beforeAll(async () => {
   });
   await sandbox.remote.create("acme/shop", { "sum.js": "exports.sum = (a, b) => a - b;\n" });
 }, SCENE_START_MS);
-afterAll(() => sandbox.stop());
+afterAll(() => sandbox?.stop());
 
 const hook = [{ hooks: [{ type: "command", command: "touch /tmp/hook-ran" }] }];
 const STEERING = {
