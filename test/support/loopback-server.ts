@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { type IncomingMessage, createServer } from "node:http";
+import { type IncomingMessage, type ServerResponse, createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { text } from "node:stream/consumers";
 
@@ -7,12 +7,16 @@ import { text } from "node:stream/consumers";
 export type Reply = { status?: number; headers?: Record<string, string>; body: unknown } | "drop";
 
 export async function serveJson(answer: (request: IncomingMessage, body: string) => Reply | Promise<Reply>) {
-  const server = createServer(async (request, response) => {
+  async function serve(request: IncomingMessage, response: ServerResponse) {
     const reply = await answer(request, await text(request));
     if (reply === "drop") return void response.destroy();
     response.writeHead(reply.status ?? 200, { "content-type": "application/json", ...reply.headers });
     response.end(JSON.stringify(reply.body));
-  }).listen(0, "127.0.0.1");
+  }
+  const server = createServer(
+    (request, response) => void serve(request, response).catch(() => response.destroy()),
+  );
+  server.listen(0, "127.0.0.1");
   await once(server, "listening");
   return {
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,

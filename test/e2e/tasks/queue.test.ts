@@ -9,7 +9,9 @@ import { startTelegram } from "../../support/telegram-stand-in.ts";
 
 async function scene(offer: object = {}, env: Record<string, string> = {}) {
   const deckhand = await startDeckhand({ env });
-  onTestFinished(async () => void (await deckhand.stop()));
+  onTestFinished(async () => {
+    await deckhand.stop();
+  });
   const restart = async () => {
     await deckhand.stop();
     Object.assign(deckhand, await startDeckhand({ env, data: deckhand.data }));

@@ -81,10 +81,11 @@ function Review({ verdict: { verdict, commit, summary, findings } }: { verdict: 
   return (
     <section id="verdict" class="card">
       <div class="heading">
-        <h2>The review of {commit.slice(0, 7)}</h2>
+        <h2>Review</h2>
         {verdict === "confirmed" ? <Badge tone="good">Confirmed</Badge> : <Badge tone="bad">Refuted</Badge>}
       </div>
       <p>{summary}</p>
+      <p class="hint">Of commit {commit.slice(0, 7)}</p>
       {findings.length > 0 && (
         <ul class="quotes">
           {findings.map(({ file, line, problem }) => (
