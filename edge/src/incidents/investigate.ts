@@ -73,7 +73,7 @@ function conclude(services: Services, incident: Incident, evidence: Evidence): v
   const { state } = evidence;
   const finding = diagnoseByRules(evidence);
   if (state.ok && finding.signature !== NOTHING_WRONG)
-    services.restarts.noteRelapse(incident.host, state.value.name);
+    services.restarts.noteRelapse(incident.host, state.value);
   const diagnosed = recordDiagnosis(services, incident, "diagnosis", evidence, finding);
   if (state.ok) return propose(services, diagnosed, finding, state.value);
 

@@ -1,5 +1,5 @@
 import { count, duration, sentence, shorten } from "../../wording.ts";
-import type { Finding } from "../diagnosis.ts";
+import { type Finding, NOTHING_WRONG } from "../diagnosis.ts";
 import type { PastRestart } from "./restart-history.ts";
 
 /** A restart that buys less than this has not helped. */
@@ -10,26 +10,31 @@ export interface Advice extends Pick<Finding, "restartHelps" | "fix"> {
   history: string | null;
 }
 
-/** What happened last time outweighs what the evidence suggests. `restarts` is oldest first. */
+/** Weighs what restarts did before against the evidence. `restarts` is oldest first. */
 export function learnFromHistory(finding: Finding, restarts: PastRestart[], note: string | null): Advice {
   const noted = note === null ? [] : [`Last time, the note on the real cause was: "${shorten(note, 300)}"`];
   const last = restarts.at(-1);
-  if (!last)
+  if (!last || finding.signature === NOTHING_WRONG)
     return { restartHelps: finding.restartHelps, fix: [finding.fix, ...noted].join(" "), history: null };
 
   const helped = heldMs(last) >= WORTHWHILE_MS;
+  const restartHelps = !helped ? "unlikely" : mayHelpAgain(finding) ? "likely" : finding.restartHelps;
   const lesson = !helped
     ? ["The last restart did not hold, so the cause needs mending."]
-    : restarts.length > 1
+    : restartHelps === "likely" && restarts.length > 1
       ? ["A restart only buys time, since this keeps coming back."]
       : [];
-  const restartHelps = helped ? "likely" : "unlikely";
   const fix = restartHelps === finding.restartHelps ? [finding.fix] : apartFromRestarting(finding.fix);
   return {
     restartHelps,
     fix: [...lesson, ...fix, ...noted].join(" ") || "Restart it, which helped last time.",
     history: `Restarted ${restarts.length === 1 ? "once" : count(restarts.length, "time")} this week; ${describeHolds(restarts)}.`,
   };
+}
+
+/** A restart that held may have followed a repair, so it settles a doubt and never overturns the evidence. */
+function mayHelpAgain({ restartHelps, type }: Finding): boolean {
+  return restartHelps !== "unlikely" && type !== "config_error" && type !== "restart_loop";
 }
 
 /** The sentences of a fix that still stand once history has overruled its word on a restart. */

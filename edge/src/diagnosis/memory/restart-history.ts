@@ -1,5 +1,7 @@
+import type { ContainerState } from "@deckhand/shared/container";
 import type { Incident } from "../../incidents/incident.ts";
 import type { Database } from "../../storage/database.ts";
+import { troubleBegan } from "./onset.ts";
 
 export const RESTART_TABLES = `
   CREATE TABLE restarts (
@@ -39,10 +41,11 @@ export class RestartHistory {
     this.#db.run("INSERT OR REPLACE INTO restarts VALUES (?, ?, ?, ?, ?, ?, NULL)", ...values);
   }
 
-  noteRelapse(host: string | null, container: string): void {
-    const query = `UPDATE restarts SET relapsed_at = ?
+  noteRelapse(host: string | null, state: ContainerState): void {
+    // The host's clock may be behind ours.
+    const query = `UPDATE restarts SET relapsed_at = MAX(at, ?)
       WHERE container = ? AND host = ? AND outcome = 'held' AND relapsed_at IS NULL`;
-    this.#db.run(query, Date.now(), container, host);
+    this.#db.run(query, troubleBegan(state, Date.now()), state.name, host);
   }
 
   /** For this container and this kind of fault, oldest first. */

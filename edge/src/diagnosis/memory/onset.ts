@@ -1,0 +1,14 @@
+import type { ContainerState } from "@deckhand/shared/container";
+
+const ENDED = new Set(["exited", "restarting", "dead"]);
+
+/** When a container's present trouble began, as far as its state tells. An alert may come long after. */
+export function troubleBegan(
+  { status, restartCount, finishedAt, health }: ContainerState,
+  now: number,
+): number {
+  // Until Docker has had to restart it, a live container's finish time is that of our own restart.
+  const hasEnded = ENDED.has(status) || restartCount > 0;
+  if (hasEnded && finishedAt !== null) return Math.min(Date.parse(finishedAt) || now, now);
+  return health?.status === "unhealthy" ? now - health.failingStreak * health.intervalMs : now;
+}
