@@ -5,9 +5,8 @@ import { Exhibits } from "../../../edge/src/diagnosis/model/exhibits.ts";
 const TRUE_LINE = '\u001b[31mFATAL\u001b[0m  role "app" does not exist';
 const INVENTED = "segfault at address zero";
 const exhibits = new Exhibits(1000);
-exhibits.lines("the log", "logs", ["starting", TRUE_LINE]);
-const read = (markdown: string): any =>
-  readAnswer(markdown, (words) => exhibits.find(words), "Note: the pool is small");
+exhibits.lines("the log", "logs", ["starting", "write EPIPE", TRUE_LINE]);
+const read = (markdown: string): any => readAnswer(markdown, exhibits, "Note: the pool is small");
 
 test.each([
   'Type: config_error\nRestart helps: unlikely\n## Root cause\nThe role is missing. It was dropped.\n## Evidence\n- `FATAL role "app" does not exist`',
@@ -55,8 +54,43 @@ test("commands to try and citations of the background stay", () => {
   });
 });
 
-test("a cause that rests on an invented line is no answer", () => {
-  expect(read(`## Root cause\nIt died of "${INVENTED}".`).reason).toContain("not in the evidence");
+test.each([
+  `It died of "${INVENTED}".`,
+  'It printed "disk is totally full" and died. This is common.',
+  "It got `ECONNREFUSED 10.9.9.9:5432` from the database.",
+  "It threw `KeyError`.",
+  'The log says "bad magic".',
+])("a cause that rests on an invented line is left to the rules, and the rest stands: %j", (cause) => {
+  const { value } = read(`## Root cause\n${cause}\n## Recommended actions\nAdd the role.`);
+  expect(value).toMatchObject({ cause: undefined, fix: "Add the role.", dropped: 1 });
+});
+
+test.each([
+  "Someone ran `docker compose down` on the host.",
+  "It was started by `gunicorn app --workers 40`.",
+  "Its `DATABASE_URL` names the wrong role.",
+  "It died of `EPIPE`.",
+])("commands, names and short true quotations stay in a cause: %j", (cause) => {
+  expect(read(`## Root cause\n${cause}`).value).toMatchObject({
+    cause: cause.replaceAll("`", ""),
+    dropped: 0,
+  });
+});
+
+test.each([
+  ["The log says `FATAL: password authentication failed for user admin`.", 1],
+  ["It printed `bad magic`.", 1],
+  ["Mend the `connection refused` first.", 1],
+  ["```\nERROR: disk on fire\n```", 1],
+  ["The log shows:\n```\nbad magic\n```", 1],
+  ["Add the line `restart: on-failure`.", 0],
+  ["Run `docker logs db | grep ERROR:`.", 0],
+  ["Look in `dmesg` and search for `Out of memory`.", 0],
+  ["```sql\nCREATE ROLE app LOGIN;\n```", 0],
+])("a fix keeps what to try, and loses invented output: %j", (advice, dropped) => {
+  const { value } = read(`## Root cause\nA role.\n## Recommended actions\nAdd the role.\n\n${advice}`);
+  expect(value.dropped).toBe(dropped);
+  expect(value.fix).not.toMatch(/FATAL|magic|refused|fire/);
 });
 
 test("a classification may be fenced and in any case, but must be one of the types", () => {

@@ -10,7 +10,8 @@ import {
   type Quote,
   type RestartAdvice,
 } from "../diagnosis.ts";
-import { FENCE, type FindQuote, quotedLines, withoutInventions } from "./quotations.ts";
+import type { Exhibits } from "./exhibits.ts";
+import { FENCE, quotedLines, withoutInventions } from "./quotations.ts";
 
 const MAX_ANSWER_CHARACTERS = 16_000;
 const MAX_CAUSE_CHARACTERS = 300;
@@ -26,7 +27,8 @@ const LABELLED = /^[\s#*_-]{0,8}(type|restart helps)[*_\s]{0,4}:(.*)$/i;
 export interface Answer {
   type: IncidentType | undefined;
   restartHelps: RestartAdvice | undefined;
-  cause: string;
+  /** Undefined when it rested on an invented quotation. */
+  cause: string | undefined;
   fix: string;
   evidence: Quote[];
   /** Markdown, with every invented quotation gone. */
@@ -45,14 +47,13 @@ export function readClassification(text: string): IncidentType | undefined {
 }
 
 /** Reads the model's analysis. `background` is what else it was given, which it may cite though it is no evidence. */
-export function readAnswer(markdown: string, find: FindQuote, background: string): Outcome<Answer> {
+export function readAnswer(markdown: string, exhibits: Exhibits, background: string): Outcome<Answer> {
   const { bodies, labels } = split(shorten(markdown.trim(), MAX_ANSWER_CHARACTERS));
   const body = (heading: Heading): string[] => bodies.get(heading.toLowerCase()) ?? [];
-  const quoted = quotedLines(body("Evidence"), find);
+  const quoted = quotedLines(body("Evidence"), (words) => exhibits.find(words));
   let dropped = quoted.dropped;
   const checked = (heading: Heading): string => {
-    const isKnown = (words: string): boolean =>
-      find(words) !== undefined || background.includes(words.trim());
+    const isKnown = (words: string): boolean => exhibits.mentions(words) || background.includes(words.trim());
     const result = withoutInventions(body(heading), isKnown, heading === "Recommended actions");
     dropped += result.dropped;
     return result.markdown;
@@ -63,23 +64,18 @@ export function readAnswer(markdown: string, find: FindQuote, background: string
     "Recommended actions": checked("Recommended actions"),
     Urgency: checked("Urgency"),
   };
-  const [cause] = new Intl.Segmenter("en", { granularity: "sentence" }).segment(
-    asPlain(sections["Root cause"]),
-  );
-  if (!cause) {
-    const invented = body("Root cause").some((line) => line.trim() !== "");
-    return fail(
-      "failed",
-      invented ? "its cause rests on a line that is not in the evidence" : "its answer gave no root cause",
-    );
-  }
+  const written = firstSentence(body("Root cause").join("\n"));
+  if (!written) return fail("failed", "its answer gave no root cause");
+  // What follows a dropped first sentence is only a remark on it.
+  const cause = firstSentence(sections["Root cause"]);
+  const stands = cause !== "" && written.startsWith(cause.replace(/\.$/, ""));
   const advice = /\b(unlikely|not likely|no)\b|\b(likely|yes)\b|\bunknown\b/i.exec(
     labels.get("restart helps") ?? "",
   );
   return succeed({
     type: readType(labels.get("type") ?? ""),
     restartHelps: advice ? (advice[1] ? "unlikely" : advice[2] ? "likely" : "unknown") : undefined,
-    cause: shorten(cause.segment.trim(), MAX_CAUSE_CHARACTERS),
+    cause: stands ? shorten(cause, MAX_CAUSE_CHARACTERS) : undefined,
     fix: shorten(asPlain(sections["Recommended actions"]), MAX_FIX_CHARACTERS),
     evidence: quoted.quotes.slice(0, MAX_QUOTES),
     sections,
@@ -110,6 +106,11 @@ function readType(text: string): IncidentType | undefined {
     .replaceAll(/[^a-z]+/g, " ")
     .trim();
   return INCIDENT_TYPES.find((type) => `${words} `.startsWith(`${type.replace("_", " ")} `));
+}
+
+function firstSentence(markdown: string): string {
+  const [first] = new Intl.Segmenter("en", { granularity: "sentence" }).segment(asPlain(markdown));
+  return first?.segment.trim() ?? "";
 }
 
 /** Markdown as one paragraph of plain sentences. */

@@ -1,5 +1,5 @@
 import { commandText } from "@deckhand/shared/actions";
-import type { Outcome } from "@deckhand/shared/outcome";
+import { type Outcome, succeed } from "@deckhand/shared/outcome";
 import { type Incident, isOpen } from "../../incidents/incident.ts";
 import { ACTION_FOR } from "../../incidents/proposal.ts";
 import { asProse } from "../../markdown.ts";
@@ -58,6 +58,8 @@ export async function consultModel(services: Services, id: string): Promise<null
   return null;
 }
 
+type Explained = Answer & { cause: string };
+
 interface Case {
   incident: Incident;
   host: string;
@@ -70,7 +72,7 @@ async function investigate(
   services: Services,
   model: ModelClient,
   { incident, host, byRules, evidence, exhibits }: Case,
-): Promise<Outcome<Answer>> {
+): Promise<Outcome<Explained>> {
   const { incidents, runbooks, link } = services;
   const background = describeBackground(
     runbooksFor(runbooks, incident.container, byRules),
@@ -95,10 +97,17 @@ async function investigate(
   if (tokens > 0)
     incidents.note(incident.id, "tokens", `${model.settings.name} used ${count(tokens, "token")}.`);
   if (!result.ok) return result;
-  const answer = readAnswer(result.value.markdown, (words) => exhibits.find(words), background);
-  return answer.ok
-    ? { ok: true, value: { ...answer.value, type: answer.value.type ?? result.value.type } }
-    : answer;
+  const answer = readAnswer(result.value.markdown, exhibits, background);
+  if (!answer.ok) return answer;
+  return succeed(withCause({ ...answer.value, type: answer.value.type ?? result.value.type }, byRules));
+}
+
+/** A cause that was dropped gives way to the rules', and so do the type and advice that were drawn from it. */
+function withCause(answer: Answer, { type, cause, restartHelps }: Diagnosis): Explained {
+  if (answer.cause !== undefined) return { ...answer, cause: answer.cause };
+  const why = "This cause is the rules': the model's rested on a line that is not in the evidence.";
+  const sections = { ...answer.sections, "Root cause": `${asProse(cause)}\n\n${why}` };
+  return { ...answer, type, cause, restartHelps, sections };
 }
 
 function keepRules({ incidents }: Services, incident: Incident, byRules: Diagnosis, reason: string): void {
@@ -111,7 +120,7 @@ function adopt(
   services: Services,
   incident: Incident,
   byRules: Diagnosis,
-  answer: Answer,
+  answer: Explained,
   cuts: string[],
 ): void {
   const { incidents } = services;

@@ -89,7 +89,7 @@ export class Exhibits {
   }
 
   /** The line that holds these words, as it was gathered. */
-  find(quotation: string): Quote | undefined {
+  find(quotation: string, leastCharacters = LEAST_FRAGMENT_CHARACTERS): Quote | undefined {
     const wanted = comparable(quotation)
       .replace(/^\| /, "")
       .replaceAll(/^(?:…|\.{3}) ?| ?(?:…|\.{3})$/g, "");
@@ -97,8 +97,13 @@ export class Exhibits {
     const lines = this.#quotes.map((quote) => ({ quote, text: comparable(quote.text) }));
     const holder =
       lines.find(({ text }) => text === wanted) ??
-      lines.find(({ text }) => wanted.length >= LEAST_FRAGMENT_CHARACTERS && text.includes(wanted));
+      lines.find(({ text }) => wanted.length >= leastCharacters && text.includes(wanted));
     return holder?.quote;
+  }
+
+  /** Whether these words were shown at all, however few. */
+  mentions(words: string): boolean {
+    return this.find(words, 1) !== undefined;
   }
 
   #cut(sentence: string): string {

@@ -1,14 +1,13 @@
 import type { Quote } from "../diagnosis.ts";
+import { type Quoted, claimsOutput } from "./claims.ts";
 
-export type FindQuote = (quotation: string) => Quote | undefined;
+type FindQuote = (quotation: string) => Quote | undefined;
 
 export const FENCE = /^\s*(?:```|~~~)[^`]*$/;
 const BLOCKQUOTE = /^\s*(?:>\s*)+/;
 const MARKER = /^\s*(?:(?:[-*+]|\d+[.)])\s+|>\s*)*/;
 const SPAN =
   /(`+)(?<code>.+?)\1|["“](?<speech>[^"“”]+)["”]|(?<![\p{L}\p{N}])['‘](?<single>[^'‘’]+)['’](?![\p{L}\p{N}])/gu;
-/** Fewer words than this in quotation marks are a name or a term, and no claim about a log. */
-const LEAST_QUOTED_WORDS = 3;
 
 /** The gathered lines that the model's evidence section points at, and how many of its lines point at none. */
 export function quotedLines(lines: string[], find: FindQuote): { quotes: Quote[]; dropped: number } {
@@ -25,7 +24,7 @@ export function quotedLines(lines: string[], find: FindQuote): { quotes: Quote[]
   return { quotes: [...quotes.values()], dropped };
 }
 
-/** Takes out each line or sentence that quotes what nobody said. Where `codeIsAdvice`, code is a command to try, and stays. */
+/** Takes out each line or sentence that quotes what nobody said. Where `codeIsAdvice`, code stays unless it claims to be output. */
 export function withoutInventions(
   lines: string[],
   isKnown: (words: string) => boolean,
@@ -34,20 +33,20 @@ export function withoutInventions(
   const kept: string[] = [];
   let dropped = 0;
   let fenced = false;
+  let lead = "";
   for (const line of lines) {
     if (FENCE.test(line)) fenced = !fenced;
     const isCode = fenced || /^(?: {4}|\t)\s*[^\s*+\d-]/.test(line);
-    if (FENCE.test(line) || line.trim() === "" || (isCode && codeIsAdvice)) {
+    const isAdvice = isCode && codeIsAdvice && !claimsOutput({ words: line, isCode, lead }, true);
+    if (FENCE.test(line) || line.trim() === "" || isAdvice) {
       kept.push(line);
     } else if (isCode || BLOCKQUOTE.test(line)) {
       if (isKnown(line.replace(BLOCKQUOTE, "").replaceAll(/^[`"“]+|[`"”]+$/g, ""))) kept.push(line);
       else dropped += 1;
     } else {
+      lead = line;
       const invented = spansOf(line).filter(
-        ({ words, isCode: inCode }) =>
-          !(inCode && codeIsAdvice) &&
-          words.trim().split(/\s+/).length >= LEAST_QUOTED_WORDS &&
-          !isKnown(words.replace(/[.,]$/, "")),
+        (span) => claimsOutput(span, codeIsAdvice) && !isKnown(span.words.replace(/[.,]$/, "")),
       );
       dropped += invented.length;
       const rest = invented.length === 0 ? line : sentencesClearOf(line, invented);
@@ -64,9 +63,7 @@ export function withoutInventions(
   };
 }
 
-interface Span {
-  words: string;
-  isCode: boolean;
+interface Span extends Quoted {
   start: number;
   end: number;
 }
@@ -75,6 +72,7 @@ function spansOf(line: string): Span[] {
   return [...line.matchAll(SPAN)].map(({ groups, index, 0: whole }) => ({
     words: groups?.code ?? groups?.speech ?? groups?.single ?? "",
     isCode: groups?.code !== undefined,
+    lead: line.slice(0, index),
     start: index,
     end: index + whole.length,
   }));
