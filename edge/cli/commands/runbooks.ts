@@ -1,5 +1,6 @@
+import { isUtf8 } from "node:buffer";
 import { readFile } from "node:fs/promises";
-import { text } from "node:stream/consumers";
+import { buffer } from "node:stream/consumers";
 import { Command } from "commander";
 import * as z from "zod";
 import { connect } from "../client/connect.ts";
@@ -81,6 +82,11 @@ function pathOf(id: string): string {
   return `/api/runbooks/${encodeURIComponent(id)}`;
 }
 
-function read(file: string): Promise<string> {
-  return file === "-" ? text(process.stdin) : readFile(file, "utf8");
+async function read(file: string): Promise<string> {
+  const bytes = await (file === "-" ? buffer(process.stdin) : readFile(file));
+  if (isUtf8(bytes) && !bytes.includes(0)) return bytes.toString();
+  const source = file === "-" ? "Standard input" : file;
+  throw new Error(
+    `${source} is not UTF-8 text: it may be UTF-16, another encoding or binary. Save it as UTF-8.`,
+  );
 }

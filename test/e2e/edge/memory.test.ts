@@ -51,6 +51,37 @@ test("each type has a runbook, and a diagnosis shows three, the user's own for t
   expect((await deckhand.api("DELETE", "/api/runbooks/app_crash")).status).toBe(409);
 });
 
+test("a container's name that is also a word counts only where it is used as a name", async () => {
+  // Letters alone, and still this run's own.
+  const name = uniqueName("web")
+    .toLowerCase()
+    .replaceAll(/[^a-z]/g, (other) => "abcdefghij"[Number(other)] ?? "");
+  const add = async (markdown: string) => (await deckhand.api("POST", "/api/runbooks", { markdown })).body.id;
+  const passing = await add(`# Holiday rota\n\nSee the ${name} page.`);
+  const naming = await add(`# Owners\n\nCall Ada about \`${name}\`.`);
+  const { incident } = await proposed(deckhand, CRASH, [], name);
+  const shown = incident.diagnosis.runbooks.map(({ id }: any) => id);
+  expect(shown.slice(0, 2)).toEqual([naming, "app_crash"]);
+  expect(shown).not.toContain(passing);
+  for (const id of [passing, naming]) await deckhand.api("DELETE", `/api/runbooks/${id}`);
+});
+
+test.each([
+  "Queue\n=====\n\n```sh\n# stop the worker first\n```",
+  "Queue\n\n~~~\n# stop the worker first\n~~~",
+  "#\u00A0Queue",
+  "---\nowner: ada\n---\n## Queue ##",
+])("a runbook's title is read from %j", async (markdown) => {
+  const { body } = await deckhand.api("POST", "/api/runbooks", { markdown });
+  await deckhand.api("DELETE", `/api/runbooks/${body.id}`);
+  expect(body.title).toBe("Queue");
+});
+
+test("UTF-16 that was read as UTF-8 is refused", async () => {
+  const { body } = await deckhand.api("POST", "/api/runbooks", { markdown: "#\0 \0Q\0" });
+  expect(body.error.message).toContain("save it as UTF-8");
+});
+
 test("search is ranked, and reads no word as syntax", async () => {
   expect((await titles("OUT of memory"))[0]).toBe("Out of memory");
   for (const query of ["demo-crash", '"', "a* NEAR( OR", "title:x", "'; --"])

@@ -77,6 +77,19 @@ describe("with no Docker engine", () => {
     });
   });
 
+  test.each([
+    ["UTF-16", Buffer.from("\uFEFF# Queue", "utf16le")],
+    ["UTF-16 with no mark", Buffer.from("# Queue", "utf16le")],
+    ["Latin-1", Buffer.from("# Café queue", "latin1")],
+  ])("`runbooks` refuses a file in %s", async (_, bytes) => {
+    const file = join(deckhand.data, "encoded.md");
+    await writeFile(file, bytes);
+    expect(await runCli(["runbooks", "add", file], { DECKHAND_DATA: deckhand.data })).toMatchObject({
+      exitCode: 1,
+      stderr: expect.stringContaining("is not UTF-8 text"),
+    });
+  });
+
   test("a second start on the same folder is refused, and harms nothing", async () => {
     const second = await runCli(["start"], { DECKHAND_DATA: deckhand.data, DECKHAND_PORT: "0" });
     expect(second).toMatchObject({

@@ -4,20 +4,25 @@ import { typedText } from "../../api/router.ts";
 import { plainText } from "../../markdown.ts";
 import { shorten } from "../../wording.ts";
 import type { Runbook, RunbookStore, RunbookText } from "./runbook-store.ts";
+import { titleOf } from "./title.ts";
 
 export const MAX_RUNBOOK_LENGTH = 100_000;
 export const MAX_TITLE_LENGTH = 200;
 
 export const runbookRequest = z.object({
-  markdown: typedText(MAX_RUNBOOK_LENGTH).min(1, "a runbook needs some text"),
+  markdown: typedText(MAX_RUNBOOK_LENGTH)
+    .min(1, "a runbook needs some text")
+    .refine(
+      (text) => !text.includes("\0"),
+      "it holds NUL characters, as a UTF-16 or binary file does; save it as UTF-8",
+    ),
   title: typedText(MAX_TITLE_LENGTH)
     .optional()
     .meta({ description: "Left out, the text's first heading or line." }),
 });
 
 export function readRunbook({ markdown, title }: z.infer<typeof runbookRequest>): RunbookText {
-  const heading = /^[ \t]*#{1,6}[ \t]+(\S.*)/m.exec(markdown)?.[1] ?? markdown.split("\n", 1)[0] ?? "";
-  const found = title || plainText(shorten(heading, MAX_TITLE_LENGTH));
+  const found = title || plainText(shorten(titleOf(markdown), MAX_TITLE_LENGTH));
   return { markdown, title: found.replaceAll(/\s+/g, " ").trim() || "Untitled" };
 }
 

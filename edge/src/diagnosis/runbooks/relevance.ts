@@ -19,14 +19,28 @@ export function searchRunbooks(store: RunbookStore, query = ""): Runbook[] {
 /** The best for a diagnosis. A user's own for this container leads, and the built-in one for the type is never left out. */
 export function runbooksFor(store: RunbookStore, container: string | null, finding: Finding): Runbook[] {
   const name = termsOf(container ?? "").join(" ");
-  const ranked = store.search(
-    [...termsOfFinding(finding), ...termsOf(finding.type), name, "container"].filter(Boolean),
-    MOST_RESULTS,
-  );
-  const naming = new Set(store.search([name].filter(Boolean), MOST_RESULTS).map(({ id }) => id));
-  const own = ranked
-    .filter(({ id, builtIn }, place) => !builtIn && (place === 0 || naming.has(id)))
-    .slice(0, SHOWN - 1);
+  const terms = [...termsOfFinding(finding), ...termsOf(finding.type), "container"];
+  const ranked = store.search(terms, MOST_RESULTS);
+  const naming = store
+    .search([name].filter(Boolean), MOST_RESULTS)
+    .filter((runbook) => namesContainer(runbook, name));
+  const place = ({ id }: Runbook): number => {
+    const found = ranked.findIndex((other) => other.id === id);
+    return found < 0 ? ranked.length : found;
+  };
+  const leaders = [...naming.toSorted((one, other) => place(one) - place(other)), ...ranked.slice(0, 1)];
+  const own = distinct(leaders.filter(({ builtIn }) => !builtIn)).slice(0, SHOWN - 1);
   const chosen = [...own, store.get(finding.type), ...ranked].filter((runbook) => runbook !== undefined);
-  return [...new Map(chosen.map((runbook) => [runbook.id, runbook])).values()].slice(0, SHOWN);
+  return distinct(chosen).slice(0, SHOWN);
+}
+
+/** A name such as `web` is also a word, so passing prose that holds it does not count. */
+function namesContainer({ title, markdown }: Runbook, name: string): boolean {
+  if (!/^\p{L}+$/u.test(name) || termsOf(title).includes(name)) return true;
+  const asName = `\`${name}\`|\\b(?:container:?|docker(?: [\\w-]+){1,4}) ${name}(?![\\w-])|(?<![\\w-])${name} (?:container|service)\\b`;
+  return new RegExp(asName, "i").test(markdown);
+}
+
+function distinct(runbooks: Runbook[]): Runbook[] {
+  return [...new Map(runbooks.map((runbook) => [runbook.id, runbook])).values()];
 }
