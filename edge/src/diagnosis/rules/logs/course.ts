@@ -10,6 +10,9 @@ const SHUTDOWN =
   /\b(?:shutting down|(?<!to |_)shut ?down(?![_ -]?(?:timeout|hook reg|grace))|graceful(?:ly)? (?:stop|exit)\w{0,4}|stopping|draining|exiting|terminating(?! connection)|aborting|cleaning up|closing)\b|\bSIG(?:TERM|INT|QUIT)\b/i;
 const ASKED_TO_STOP =
   /\bSIG(?:TERM|INT|QUIT|WINCH)\b|\bsignal:? ?(?:15|term|int|quit|terminated|interrupt)\b|(?:fast|smart) shutdown request|(?:User requested|Normal|Warm) shutdown|Received SHUTDOWN|(?:shutdown|stop) signal/i;
+/** npm, yarn, pnpm, bun, make, Gradle and `go run` report a stopped child as their own failure. */
+const RELAYED_STOP =
+  /^npm (?:ERR!|error) (?:signal SIG(?:TERM|INT|HUP)|(?:errno|code|Exit status) (?:130|143))\b|\b(?:failed|exited|terminated|finished) (?:with|by) (?:non-zero )?(?:exit )?(?:signal|code|value) "?(?:SIG(?:TERM|INT|HUP)|130|143)\b|^make(?:\[\d\])?: \*\*\* .{0,200}(?:Terminated|Interrupt|Error (?:130|143))$|^signal: (?:terminated|interrupt)$/;
 const RETRYING =
   /\b(?:retry(?:ing)?|retries|reconnect(?:ing)?|trying again|attempts?|giving up|gave up|backing off|still waiting|waiting for (?:the )?(?:database|db|postgres|mysql|redis))\b/i;
 const GAVE_UP =
@@ -40,6 +43,10 @@ export function saysStarting(line: Line): boolean {
 
 export function saysAskedToStop(line: Line): boolean {
   return line.role !== "request" && line.role !== "frame" && ASKED_TO_STOP.test(line.message);
+}
+
+export function relaysStop(line: Line): boolean {
+  return line.role !== "request" && RELAYED_STOP.test(line.message);
 }
 
 export function saysDone(line: Line | undefined): boolean {

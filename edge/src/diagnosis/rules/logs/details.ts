@@ -21,6 +21,9 @@ const VARIABLE = /\b[A-Z][A-Z\d]{0,30}_[A-Z\d_]{1,60}\b/;
 const PREFIX =
   /^(?:\[[^\]]{0,60}\]:?|[\d/:.,TZ+#*-]{1,40}:?(?= )|\d{1,8}:[MCSX] \d\d \w{3}|\(\d{1,8}\) :|UTC|GMT|<[\d.]{1,20}>|(?:FATAL|PANIC|CRITICAL|ERROR|ERR|WARN(?:ING)?|INFO|LOG)\b(?: ERROR)?:?|(?:[Ee]rror|fatal(?: error)?|nginx|Caused by|what\(\)):|Unhandled exception\.|Exception in thread "[^"]{0,80}"|(?:ts|time|t|level|lvl|caller|source|logger)=\S{1,80}|[!|])\s{0,10}/;
 
+/** nginx ends an error with the request's particulars, most of which have been blanked by now. */
+const REQUEST_CONTEXT = /, client: [^,]{0,100}, server:.{0,1000}/;
+
 export function endpointIn(message: string): string | undefined {
   const text = message.replaceAll("`", "").replaceAll(HELP_LINK, "");
   for (const pattern of ENDPOINTS) {
@@ -48,14 +51,14 @@ export function variableIn(message: string): string | undefined {
 
 /** What a line says, fit to end a sentence. */
 export function gist(message: string): string {
-  let rest = message;
+  let rest = message.replace(REQUEST_CONTEXT, "");
   for (let found = PREFIX.exec(rest); found; found = PREFIX.exec(rest)) rest = rest.slice(found[0].length);
   const fields = [...rest.matchAll(/\b(?:msg|err|error)="((?:[^"\\]|\\.){1,400})"/g)].map(
     (found) => found[1],
   );
   const said =
     fields.length > 0 ? fields.join(": ").replaceAll("\\n", " ").replaceAll('\\"', '"') : rest || message;
-  const oneLine = said.replaceAll(/\s+/g, " ").replace(/[\s.:!,]{1,10}$/, "");
+  const oneLine = said.replaceAll(/\s+/g, " ").replace(/[\s.:!,;?]{1,10}$/, "");
   // A wrapped error ends with its root.
   if (oneLine.length <= MESSAGE_LENGTH || !oneLine.slice(-90).includes(": "))
     return shorten(oneLine, MESSAGE_LENGTH);

@@ -1,6 +1,6 @@
 import type { LogLine } from "@deckhand/shared/container";
 import { uncoloured } from "../../../wording.ts";
-import { HARMLESS } from "../signatures/harmless.ts";
+import { CLIENT_NOISE, HARMLESS } from "../signatures/harmless.ts";
 import { readJsonLine } from "./json-line.ts";
 import { type Level, levelOf } from "./level.ts";
 import { printedTime } from "./printed-time.ts";
@@ -77,7 +77,8 @@ function readLine({ at, text }: LogLine, headed: Level | null): Line {
   const status = json?.status ?? requestStatus(plain, level);
   // PostgreSQL's FATAL, with its two spaces, may end only one session.
   const isFatal = level === "fatal" && !message.includes("FATAL:  ");
-  const harmless = status === null && !isFatal && HARMLESS.some((pattern) => pattern.test(message));
+  const fits = (pattern: RegExp): boolean => pattern.test(message);
+  const harmless = status === null && (CLIENT_NOISE.some(fits) || (!isFatal && HARMLESS.some(fits)));
   return {
     text,
     message,

@@ -1,3 +1,14 @@
+/** What a server says of one scanner or rude client. Some call it fatal, meaning only that session. */
+export const CLIENT_NOISE: RegExp[] = [
+  // ssh's own client prints these too, but with no level, and with the server's short port.
+  /\b(?:error|fatal): (?:(?:kex|ssh)_exchange_identification|kex_protocol_error|Protocol major versions differ|maximum authentication attempts|Timeout before authentication|PAM: Authentication fail)/,
+  /\[preauth\]|\b(?:Connection (?:closed|reset) by|Connection from|[Dd]isconnect(?:ed)? from|(?:[Ii]nvalid user|Failed \w{1,20} for) .{0,100}from|Read error from remote host|Unable to negotiate with) .{0,140}\bport \d{5}\b|Exit before auth/,
+  // Mail and FTP servers.
+  /(?:lost connection|timeout|too many errors) after [A-Z-]{2,20}.{0,40} from |SSL_accept error from|SASL \w{1,20} authentication failed|-login: .{0,20}(?:Disconnected|Aborted login)|SMTP connection from .{0,200}(?:lost|closed)|FAIL LOGIN: Client/,
+  // Brokers, stores and web servers.
+  /client unexpectedly closed TCP connection|(?:Socket error on|Bad socket read\/write on) client|Client \S{1,100} (?:closed its connection|disconnected|has exceeded timeout)|Error accepting a client connection|Error receiving request from client|could not accept SSL connection|ClientAbortException|Invalid HTTP request received|Broken pipe from \(|SSL handshake failure$/,
+];
+
 /** Lines that sound alarming and that working programs print every day. They are never a cause. */
 export const HARMLESS: RegExp[] = [
   /overcommit|Transparent Huge Pages|TCP backlog setting|can't set maximum open files|maxclients (?:of|has been)|no config file specified/i,

@@ -1,7 +1,7 @@
 import type { ContainerState } from "@deckhand/shared/container";
 import { count } from "../../../wording.ts";
 import type { Finding } from "../../diagnosis.ts";
-import { saysAskedToStop, saysDone } from "../logs/course.ts";
+import { relaysStop, saysAskedToStop, saysDone, saysReady } from "../logs/course.ts";
 import { futileCollection, reportedGrowth } from "../logs/memory-trend.ts";
 import type { Suspect } from "../logs/suspects.ts";
 import { lastWords, quoteLines, quoteState } from "../quotes.ts";
@@ -22,6 +22,8 @@ const LOST_BY_DOCKER = 255;
 /** Servers that always log a request to stop, by their image or by how they say that they are up. */
 const ANNOUNCES_STOP =
   /^(?:[\w.-]{1,60}\/){0,2}(?:postgres|mysql|mariadb|mongo|redis|valkey|rabbitmq|elasticsearch)(?::|$)|ready (?:for|to accept) connections|Waiting for connections|Starting gunicorn|Uvicorn running/i;
+/** How far from the end a wrapper's report of its child's end may be. */
+const WRAPPER_LINES = 15;
 
 /** How strong a line must be to outweigh what the state suggests. */
 const OUTWEIGHS_OOM_FLAG = 95;
@@ -50,6 +52,8 @@ function explainRun(scene: Scene, state: ContainerState): Finding {
   const exitCode = state.status === "running" ? null : state.exitCode;
   const meaning = exitCode === null ? undefined : EXIT_MEANINGS[exitCode];
   const looksDeliberate = exitCode === 0 || exitCode === SIGKILL || STOP_SIGNALS.has(exitCode ?? 0);
+  if (!looksDeliberate && !scene.looping && wasStoppedThroughWrapper(scene))
+    return deliberateEnd(scene, state);
   if (looksDeliberate) {
     const request = scene.lines.slice(-60).findLast(saysAskedToStop);
     const gotPastIt =
@@ -69,6 +73,18 @@ function explainRun(scene: Scene, state: ContainerState): Finding {
   if (!meaning) return { ...silentEnd(scene, exitCode), evidence };
   const { restart, ...known } = meaning;
   return { ...known, evidence, restartHelps: adviseRestart(scene, restart), confidence: "medium" };
+}
+
+/** A wrapper may also stop its other children because one crashed, so a fresh fault outweighs its word. */
+function wasStoppedThroughWrapper({ lines, suspects }: Scene): boolean {
+  const ending = lines.slice(-WRAPPER_LINES);
+  const relay = ending.findLastIndex(relaysStop);
+  const wentOn = ending.slice(relay + 1).some((line) => line.role === "request" || saysReady(line));
+  if (relay < 0 || wentOn) return false;
+  return !suspects.some(
+    ({ line, score, work, duringShutdown }) =>
+      score >= OUTWEIGHS_CLEAN_EXIT && work < 1 && !duringShutdown && !relaysStop(line),
+  );
 }
 
 /** The flag can be set by a child's death long before, and missing after a real kill. */
@@ -103,7 +119,7 @@ function killedUnasked(scene: Scene): Finding {
 }
 
 function deliberateEnd(scene: Scene, { exitCode }: ContainerState): Finding {
-  const request = scene.lines.findLast(saysAskedToStop);
+  const request = scene.lines.findLast((line) => saysAskedToStop(line) || relaysStop(line));
   const finished = exitCode === 0 && !request;
   const signal = STOP_SIGNALS.get(exitCode);
   const stopped =

@@ -15,11 +15,12 @@ const WRONG_REQUEST = /(?:error:?|HTTP\/[\d.]{1,3}|status(?: code)?:?|HTTP Error
 const TIMED_OUT = /exceeded timeout|timed out|timeout/i;
 const REFUSED = /refused|(?:Failed to|Couldn't|Could not|can't) connect|no response/i;
 const OWN_ADDRESS = /localhost|127\.0\.0\.1|::1|0\.0\.0\.0/;
+const RECENT_CHECKS = 2;
 
 /** A check that cannot work, whatever the state of the service. */
 export function brokenCheck(scene: Scene, health: ContainerHealth): Finding | null {
   const output = outputOf(health);
-  const reason = whyBroken(scene, output, health.lastExitCode);
+  const reason = whyBroken(scene, output, health);
   if (!reason) return null;
   return withEvidence(scene, "high", {
     type: "config_error",
@@ -30,7 +31,8 @@ export function brokenCheck(scene: Scene, health: ContainerHealth): Finding | nu
   });
 }
 
-function whyBroken(scene: Scene, output: string, exitCode: number | null): string | null {
+function whyBroken(scene: Scene, output: string, health: ContainerHealth): string | null {
+  const exitCode = health.lastExitCode;
   if (CANNOT_RUN.test(output) || exitCode === 126 || exitCode === 127) {
     return `its command cannot run in this image${output ? ` (${gist(output)})` : ""}`;
   }
@@ -40,9 +42,18 @@ function whyBroken(scene: Scene, output: string, exitCode: number | null): strin
   const served = scene.lines.filter(saysReady).flatMap((line) => portIn(line.message) ?? []);
   if (probed && served.length > 0 && !served.includes(probed))
     return `it tries port ${probed}, and the service listens on ${served.at(-1)}`;
-  return output.includes("[::1]") && !output.includes("127.0.0.1")
-    ? "it tries localhost over IPv6, where nothing listens"
+  if (output.includes("[::1]") && !output.includes("127.0.0.1"))
+    return "it tries localhost over IPv6, where nothing listens";
+  return servesMeanwhile(scene, health)
+    ? "it cannot connect while the service answers other requests, so it probably has the wrong port or address"
     : null;
+}
+
+/** Only the clock tells requests served while the check failed from those before a listener died. */
+function servesMeanwhile({ state, lines }: Scene, { failingStreak, intervalMs }: ContainerHealth): boolean {
+  if (!state?.startedAt || state.uptimeMs === null || failingStreak <= RECENT_CHECKS) return false;
+  const since = Date.parse(state.startedAt) + state.uptimeMs - RECENT_CHECKS * intervalMs;
+  return lines.some(({ status, at }) => status !== null && status < 500 && at !== null && at > since);
 }
 
 /** A failing check, when neither the log nor the limits explain it. */
