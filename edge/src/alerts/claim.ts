@@ -1,5 +1,6 @@
-import { type Alert, type Labels, firstLabel } from "./alert.ts";
-import { CONTAINER_LABELS, DATABASE_TARGET, type Target, readTarget } from "./target.ts";
+import type { Alert, Labels } from "./alert.ts";
+import { isAboutPod, isFromDatabaseExporter, systemdUnit } from "./lookalikes.ts";
+import { DATABASE_TARGET, type Target, readTarget } from "./target.ts";
 
 export interface Claim {
   /** Only `docker` is ours. */
@@ -10,11 +11,6 @@ export interface Claim {
 }
 
 const OTHER_RUNTIMES = ["podman", "kubernetes", "containerd"] as const;
-const SYSTEMD_UNIT = /\.(service|socket|timer|mount|automount|slice|scope|target|path|swap|device)$/i;
-const DATABASE =
-  "(?:postgres(?:ql)?|pg|pgbouncer|mysqld?|mariadb|redis|mongo(?:db)?|mssql|oracledb|elasticsearch)";
-const DATABASE_EXPORTER = new RegExp(`(?:^|[^a-z])${DATABASE}[-_]?exporter|:(?:9187|9104|9121|9216)$`, "i");
-const DATABASE_JOB = new RegExp(`^${DATABASE}$`, "i");
 
 /** Decides whether an alert is about a Docker container. The first rule that fits wins. */
 export function claimAlert({ labels, name, problem }: Alert): Claim {
@@ -33,8 +29,6 @@ export function claimAlert({ labels, name, problem }: Alert): Claim {
   if (labels.source_type?.toLowerCase() === "database") {
     return { runtime: "database", target, reason: "its source_type is database" };
   }
-  if (isRunByKubelet(labels, target))
-    return { runtime: "kubernetes", target, reason: "it is about a Kubernetes pod" };
   if (runtime === "docker") return { runtime: "docker", target, reason: null };
   if (other) return { runtime: other, target, reason: `its container_runtime is ${other}` };
   if (DATABASE_TARGET.test(target?.name ?? "")) {
@@ -45,43 +39,16 @@ export function claimAlert({ labels, name, problem }: Alert): Claim {
 
 /** With no runtime named, the other labels show when the target is something else. */
 function claimUnlabelled(labels: Labels, target: Target | null): Claim {
-  if (target?.id) return { runtime: "docker", target, reason: null };
-  if (firstLabel(labels, ["pod", "pod_name", "kubernetes_pod_name", "k8s_pod_name"])) {
+  if (isAboutPod(labels, target))
     return { runtime: "kubernetes", target, reason: "it is about a Kubernetes pod" };
-  }
-  if (labels.id?.includes("libpod"))
+  if (!target?.id && labels.id?.includes("libpod"))
     return { runtime: "podman", target, reason: "it is about a Podman container" };
-  if (isFromDatabaseExporter(labels)) {
+  if (isFromDatabaseExporter(labels, target)) {
     return { runtime: "database", target: null, reason: "it comes from a database's exporter" };
   }
-  const unit = firstLabel(labels, CONTAINER_LABELS) ? undefined : (labels.name ?? labels.id);
-  if (unit && SYSTEMD_UNIT.test(unit)) {
-    return { runtime: "none", target: null, reason: `it is about a systemd unit, ${unit}` };
-  }
+  const unit = systemdUnit(labels, target);
+  if (unit) return { runtime: "none", target: null, reason: `it is about a systemd unit, ${unit}` };
   return target
     ? { runtime: "docker", target, reason: null }
     : { runtime: "none", target, reason: "it names no container" };
-}
-
-/** The kubelet owns these even where Docker runs them. */
-function isRunByKubelet(labels: Labels, target: Target | null): boolean {
-  return (
-    (labels.id ?? "").includes("kubepods") ||
-    "container_label_io_kubernetes_pod_name" in labels ||
-    /^k8s_[^_]+_[^_]+_/.test(target?.name ?? "")
-  );
-}
-
-function isFromDatabaseExporter({
-  job = "",
-  instance = "",
-  datname,
-  container,
-  container_name,
-}: Labels): boolean {
-  // A job named for a database may also be the logs of its container.
-  const isMetricsJob = DATABASE_JOB.test(job) && !container && !container_name;
-  return (
-    datname !== undefined || isMetricsJob || DATABASE_EXPORTER.test(job) || DATABASE_EXPORTER.test(instance)
-  );
 }

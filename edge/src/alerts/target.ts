@@ -46,9 +46,16 @@ export function targetLabel({ name, id, compose }: Target): string | null {
 function readName(labels: Labels): string | null {
   const name = firstLabel(labels, [...CONTAINER_LABELS, "name"]);
   if (name !== undefined) return name.replace(/^\//, "") || null;
-  // Probes use `target` for the address that they try.
   const { target = "" } = labels;
-  return DATABASE_TARGET.test(target) || (isContainerName(target) && !target.includes(".")) ? target : null;
+  return DATABASE_TARGET.test(target) || (isContainerName(target) && !isProbedAddress(labels))
+    ? target
+    : null;
+}
+
+/** Probes use `target` for the address that they try. */
+function isProbedAddress({ target = "", job = "", alertname = "" }: Labels): boolean {
+  const isProbe = /blackbox|probe|ping/i.test(job) || /blackbox|probe/i.test(alertname);
+  return target.includes(".") && (isProbe || /^[\d.]+$/.test(target));
 }
 
 /** A Docker label as cAdvisor, Telegraf, Loki's driver and a person each write it. */
