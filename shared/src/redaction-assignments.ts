@@ -1,14 +1,17 @@
+import { qualifiesSecret } from "./redaction-qualifiers.ts";
 import type { Span } from "./redaction-shapes.ts";
 
-const PASSWORD_KEY = /pass(?:word|wd|phrase)|pwd|(?:require|(?<![a-z])(?<!proxy_|fastcgi_|uwsgi_|--- ))pass/;
+/** `pass` ends many keys, as in `dbpass`, and also some English words and proxies' directives. */
+const PASSWORD_KEY =
+  /pass(?:word|wd|phrase|code)|pwd|(?<![a-z])(?:db|admin|root|user)?pw|(?<!by|com|sur|over|under|tres|multi|single|first|second|low|high|band|render|(?:proxy|cgi|wsgi|grpc|memcached)_?|--- )pass/;
 const OTHER_KEY =
-  /secret|(?<!unexpected |illegal |near )token|credentials?|(?:api|app|access|account|secret|private|auth|signing|encryption|master|licen[sc]e|session)[_.-]?key(?:_base)?/;
+  /secret|(?<!unexpected |illegal |near )token|credentials?|(?:api|app|access|account|secret|private|auth|signing|encryption|master|licen[sc]e|session|jwt|hmac|admin|client|service)[_.-]?key(?:_base)?/;
 const KEY = `(?:(?<password>${PASSWORD_KEY.source})|${OTHER_KEY.source})`;
 
-const ASSIGNMENT = new RegExp(
-  String.raw`${KEY}(?<keyQuote>\\{0,3}["']\]?)?[ \t]{0,16}(?<separator>=>|:=|=(?!= )|:(?!:))(?<gap>[ \t]{0,32})(?<quote>\\{0,3}["'])?`,
-  "gi",
-);
+const ASSIGNS = String.raw`(?<keyQuote>\\{0,3}["']\]?)?[ \t]{0,16}(?<separator>=>|:=|=(?!= )|:(?!:))(?<gap>[ \t]{0,32})(?<quote>\\{0,3}["'])?`;
+const ASSIGNMENT = new RegExp(KEY + ASSIGNS, "gi");
+/** The telling word is not the key's last, as in `db_password_prod` and `apiKeyOpenai`. */
+const QUALIFIED_ASSIGNMENT = new RegExp(String.raw`(?<word>${KEY})(?<qualifier>[\w-]{1,32})${ASSIGNS}`, "gi");
 const FLAG = new RegExp(String.raw`(?<![\w-])--[a-z-]{0,32}?${KEY}(?<gap> )(?<quote>["'])?(?!-)`, "gi");
 const XML_ELEMENT = new RegExp(String.raw`<[\w:.-]{0,32}?${KEY}>(?<value>[^<\n]{1,512})</`, "dgi");
 
@@ -22,7 +25,10 @@ const GLIMPSE_CHARS = 64;
 /** What programs print where a value is missing or already hidden. */
 const PLACEHOLDER =
   /^(?:null|nil|none|undefined|true|false|yes|no|\*+|<[a-z ]+>?|\[redacted\]?|\$\{\w+\}?|%[sv])$/i;
-const SOURCE_CODE = /^(?:[a-z_]+(?:\.[a-zA-Z_]+)+[([]|process\.env\.|(?:getenv|env|config)\(|ENV[.[])/;
+const SOURCE_CODE =
+  /^(?:[a-z_]+(?:\.[a-zA-Z_]+)+[([](?:\\?["']|:|$|[A-Z_]+$|[a-z_]+$)|(?:os|self|this|sys|settings|config|request)\.[\w.]+[([]|process\.env\.|(?:getenv|env|config)\(|ENV[.[])/;
+/** With no letter or digit, a value is a password only if it is more than a mask, a rule or brackets. */
+const SYMBOLS = /^(?![-.…=_*#?()[\]{}<>]+$).{4}/;
 const VARIABLE_NAME = /^[A-Z]+(?:_[A-Z]+)+[.:]?$/;
 const PATH = /^\.{0,2}(?:\/[a-z_.][a-z\d_.-]*)+\/?:?$/;
 const HTTP_ERROR = /^[45]\d\d [A-Z]/;
@@ -38,7 +44,10 @@ const DIAGNOSTIC_WORDS = new Set(
 
 /** The values in `password=…`, `"token": "…"`, `api_key: …`, `--password …` and the like. */
 export function assignedSecrets(text: string): Span[] {
-  return [...valuesAfter(ASSIGNMENT, text), ...valuesAfter(FLAG, text), ...elementValues(text)];
+  return [
+    ...[ASSIGNMENT, QUALIFIED_ASSIGNMENT, FLAG].flatMap((keys) => valuesAfter(keys, text)),
+    ...elementValues(text),
+  ];
 }
 
 function elementValues(text: string): Span[] {
@@ -85,10 +94,13 @@ function valueEnd(text: string, start: number, quote: string | undefined): numbe
 }
 
 function isSecret(key: RegExpExecArray, value: string, rest: string): boolean {
-  const { password, keyQuote, separator, gap = "", quote } = key.groups ?? {};
+  const { password, keyQuote, separator, gap = "", quote, word = "", qualifier } = key.groups ?? {};
   if (value === "" || PLACEHOLDER.test(value)) return false;
+  // `token-service:8080` is an address.
+  const isAddress = separator === ":" && gap === "" && !keyQuote;
+  if (qualifier && (isAddress || !qualifiesSecret(word, qualifier, value))) return false;
   if (quote) return Boolean(keyQuote) || separator !== ":" || !VARIABLE_NAME.test(value);
-  if (!/[\p{L}\p{N}]/u.test(value) || SOURCE_CODE.test(value)) return false;
+  if (!(/[\p{L}\p{N}]/u.test(value) || SYMBOLS.test(value)) || SOURCE_CODE.test(value)) return false;
   if (keyQuote && /^[{[]/.test(value)) return false;
   if (separator === "=") {
     const isWorkingDirectory = password === "PWD" && value.startsWith("/");

@@ -1,8 +1,20 @@
 import { assignedSecrets } from "./redaction-assignments.ts";
 import { type Span, shapedSecrets } from "./redaction-shapes.ts";
 
-const SECRET_NAME =
-  /PASS(?:WORD|WD|PHRASE)|SECRET|TOKEN(?!S|IZER)|CREDENTIAL|APIKEY|.(?<!OLD)PWD$|(?:^|_)(?:PASS|PW|KEYS?|SALT|PEPPER|COOKIE)(?:_|$)|(?:^|_)(?:AUTH|WEBHOOK(?:_URL)?)$/;
+/** `PASS` and `KEY` count at the end of any word, as in `DBPASS` and `AUTHKEY2`, but for those of plain English. */
+const SECRET_NAME = new RegExp(
+  [
+    /PASS(?:WORD|WD|PHRASE|CODE)|SECRET|TOKEN(?!S|IZER)|CREDENTIAL|APIKEY|.(?<!OLD)PWD\d*(?:_|$)/,
+    /(?:(?<!BY|COM)PASS|(?<!MON|DON|TUR|HOT|HOC|PUB)KEYS?|PW|CREDS)\d*(?:_|$)/,
+    /(?:^|_)(?:SALT|PEPPER|COOKIE)(?:_|$)|(?:^|_)(?:AUTH|AUTHORIZATION|BEARER|JWT|WEBHOOK(?:_URL)?)$/,
+  ]
+    .map((pattern) => pattern.source)
+    .join("|"),
+);
+/** A secret or a setting, as the value shows: `API_TOKENS` and `MAX_TOKENS`; a header's value and its name. */
+const DOUBTFUL_NAME = /TOKENS(?:_|$)|AUTH(?:ORIZATION)?_HEADERS?$/;
+const SETTING_VALUE = /^(?:[\d_.]+[km]?|authorization|x(?:-[a-z]+)+|[a-z]+-(?:user|key|token))$/i;
+const AUTH_SCHEME = /^(?:[\w-]+: *)?(?:bearer|basic|token) +/i;
 /** Says where a secret is or how it is used, as `DB_PASSWORD_FILE` does. */
 const SETTING_NAME =
   /_(?:FILE|PATH|DIR|NAME|HOST|PORT|USER|USERNAME|TTL|TIMEOUT|EXPIRY|LENGTH|TYPE|METHOD|ALGORITHM|HEADER|PREFIX|DOMAIN|ENABLED|ENDPOINT|(?<!WEBHOOK_)UR[LI])$/;
@@ -54,8 +66,20 @@ function secretsOfVariable(variable: string): string[] {
   const value = variable.slice(equals + 1);
   // `DATABASE_URL` and `JAVA_OPTS` are not secrets, but may hold some.
   const embedded = [...shapedSecrets(value), ...assignedSecrets(value)].map((span) => value.slice(...span));
-  const isSecret = SECRET_NAME.test(name) && !SETTING_NAME.test(name) && !MOUNTED_FILE.test(value);
-  return [...(isSecret ? [value] : []), ...embedded, ...embedded.map(percentDecoded)];
+  const isSecret = SECRET_NAME.test(name) && !SETTING_NAME.test(name);
+  const provesSecret = DOUBTFUL_NAME.test(name) && !SETTING_VALUE.test(value);
+  const own = (isSecret || provesSecret) && !MOUNTED_FILE.test(value) ? withParts(name, value) : [];
+  return [...own, ...embedded, ...embedded.map(percentDecoded)];
+}
+
+/** A program prints one token of a list, or a header's token without its scheme. */
+function withParts(name: string, value: string): string[] {
+  const listed = /(?:TOKEN|KEY|SECRET|PASSWORD)S(?:_|$)/.test(name) ? value.split(/[\s,;]+/) : [];
+  return [
+    value,
+    value.replace(AUTH_SCHEME, ""),
+    ...listed.filter((part) => part.length >= DISTINCTIVE_CHARS),
+  ];
 }
 
 function percentDecoded(text: string): string {

@@ -26,16 +26,18 @@ const TOKENS = [
 const SHAPES = [
   new RegExp(`(?<![A-Za-z0-9])(?:${TOKENS.map((token) => token.source).join("|")})`, "dg"),
   /:\/\/[^\s:/@"']{0,256}:(?!\d{1,5}[/?,])([^\s"]{1,256}?)@(?![^\s/@"',]{0,256}@|[^\s@"',?]{0,64}@[\w.-]{1,64}:\d{1,5}\b)/dg,
+  // A password that starts like a port. Only a web address has paths with an @ in them.
+  /(?<!https?|wss?|docker|oci):\/\/[^\s:/@"']{0,256}:(\d{1,5}[/?,][^\s"@=]{0,256})@(?!sha256:)/dgi,
   /:\/\/([\w-]{20,256})@/dg,
   // Go's MySQL driver writes its address without a scheme.
   /\w:([^\s:"']{1,256})@(?:tcp|unix)\(/dg,
   /hooks\.slack\.com\/(?:services|workflows|triggers)\/([\w/-]+)/dg,
   /discord(?:app)?\.com\/api\/webhooks\/([\w/-]+)/dg,
-  /authorization[\\"'\s]{0,16}(?:=>|[:=])[\\"'\s[]{0,16}(?:bearer|basic|token|apikey|negotiate) {1,8}(?!(?:token|header|auth\w{0,12})\b)([\w.~+/=:|-]+)/dgi,
-  /authorization[\\"'\s]{0,16}(?:=>|[:=])[\\"'\s[]{0,16}(?=[a-z_-]{0,64}\d)([\w.~+/=-]{20,})/dgi,
+  /authorization[\\"'\s]{0,16}(?:=>|[:=])[\\"'\s[]{0,16}(?:bearer|basic|token|apikey|negotiate) {1,8}(?!(?:token|header|auth[a-z]{0,12})[.:]?(?![^\s"'\\,;)\]}]))([\w.~+/=:|%-][^\s"'\\,;)\]}]*)/dgi,
+  /authorization[\\"'\s]{0,16}(?:=>|[:=])[\\"'\s[]{0,16}(?=[a-z_-]{0,64}\d)([\w.~+/=%-]{20,})/dgi,
   // Outside a header, "Bearer" and "Basic" are also English, so the next word must look generated.
-  /\b[Bb]earer {1,8}(?=[A-Za-z_.-]{0,64}(?:\d|[a-z][A-Z])|[\w.-]{24})([\w.~+/=|-]{8,})/dg,
-  /\bBasic {1,8}(?=[A-Za-z]{0,64}[\d=+])([A-Za-z0-9+/]{10,}={0,2})/dg,
+  /\b[Bb]earer {1,8}(?=[A-Za-z_.~+/%-]{0,64}(?:\d|[a-z][A-Z])|[\w.-]{24})([\w.~+/=|%!$*@#:-]{8,})/dg,
+  /\bBasic {1,8}(?=[A-Za-z]{0,64}[\d=+])([A-Za-z0-9+/%]{10,}={0,2})/dg,
   /\bcookie[\\"']{0,4}: {0,4}[\\"'[]{0,4}[\w.-]{1,64}=([^"'\n]+)/dgi,
   /[?&](?:key|sig|signature|x-amz-signature)=([\w%.~+/=-]{16,})/dgi,
   /-----BEGIN [A-Z ]{0,32}PRIVATE KEY(?: BLOCK)?-----(?=(?:\s|\\{1,2}[rn]){0,64}(?:[A-Za-z0-9+/]{16}|Proc-Type))((?:[^-]|-(?!----))+)/dg,

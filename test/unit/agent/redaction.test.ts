@@ -39,6 +39,19 @@ test.for([
   ["Authorization: Bearer abc", "Authorization: Bearer [redacted]"],
   [`{"authorization":"Basic ${btoa("a:b")}"}`, '{"authorization":"Basic [redacted]"}'],
   ["sent Bearer abc123def456", "sent Bearer [redacted]"],
+  ["dbpass=hunter2x", "dbpass=[redacted]"],
+  ["db_pw=abc", "db_pw=[redacted]"],
+  ["db_password_prod=swordfish", "db_password_prod=[redacted]"],
+  ["PASSWORD_1=abc PASSWORD2=abc", "PASSWORD_1=[redacted] PASSWORD2=[redacted]"],
+  ["API_KEY_OPENAI=abcd1234efgh", "API_KEY_OPENAI=[redacted]"],
+  ['{"apiKeyBilling":"abcd1234efgh"}', '{"apiKeyBilling":"[redacted]"}'],
+  ["API_TOKENS=abcd1234efgh", "API_TOKENS=[redacted]"],
+  ["password=john.doe(1990)", "password=[redacted])"],
+  ["password=!@#$%^&*", "password=[redacted]"],
+  ["Authorization: Bearer token-abcdefgh", "Authorization: Bearer [redacted]"],
+  ["Authorization: Bearer a%2Fb!c n=1", "Authorization: Bearer [redacted] n=1"],
+  ["Bearer abc%2Fdef123456SECRET", "Bearer [redacted]"],
+  ["postgres://app:12345/abc@db/x", "postgres://app:[redacted]@db/x"],
   ["Cookie: sid=abc; theme=dark", "Cookie: sid=[redacted]"],
 ])("hides the secret in %j", ([text, expected]) => {
   expect(plain.text(text!)).toBe(expected);
@@ -84,6 +97,18 @@ test.for([
   '{"password":null,"token":"","max_tokens":100}',
   "DB_PASSWORD_FILE=/run/secrets/db",
   "--password is required",
+  "bypass=cache compass=north proxy_pass: upstream",
+  "token_count=512 token_type=Bearer tokens=4096 tokenizer=cl100k_base",
+  "password_encryption=scram-sha-256 secret_name=db-creds-v2 token_refresh=1h30m15s",
+  "token_expires_at=2026-01-01T00:00:00Z password_reset=requested",
+  "token-service:8080 and secret-store-1:8200 refused",
+  "token-service-1: connection refused",
+  "TokenExpiredError: jwt expired",
+  "Pass1: Checking inodes; passenger_pool=worker12",
+  'password=form.get("password")',
+  "password=... token=---",
+  "Authorization: Bearer token is missing",
+  "postgres://db:5432/shop?user=ana@example.com",
   "Bearer token is missing; Basic authentication failed",
   "connect to auth-token:8080 failed",
   "http://api:8080/users/ana@example.com",
@@ -139,6 +164,28 @@ test("a container's own secrets are hidden wherever they stand, and its settings
     'user "postgres" at database:47110 in /srv/shop: /run/secrets/db, /etc/tls/key.pem, -Xmx1g';
   expect(redactor.text(settings)).toBe(settings);
 });
+
+test.for(
+  `DBPASS SMTPPASS PGPASS DB_PASS2 ROOTPW DB_PWD_PROD JWTKEY TS_AUTHKEY PRIVATEKEY MASTERKEY API_TOKENS
+  AUTHORIZATION AUTH_HEADER`.split(/\s+/),
+)("the value of %s is hidden", (name) => {
+  expect(new Redactor([`${name}=${filler(12)}`]).text(`tried ${filler(12)}`)).toBe("tried [redacted]");
+});
+
+test.for(["AUTH_HEADER=Bearer dummyword", "API_TOKENS=otherword,dummyword"])(
+  "a part of %s is hidden",
+  (variable) => {
+    expect(new Redactor([variable]).text("tried dummyword")).toBe("tried [redacted]");
+  },
+);
+
+test.for(["MAX_TOKENS=4096", "AUTH_HEADER=X-Forwarded-User", "CACHE_BYPASS=always", "HOTKEY=ctrl"])(
+  "%s is a setting",
+  (variable) => {
+    const value = variable.split("=")[1]!;
+    expect(new Redactor([variable]).text(value)).toBe(value);
+  },
+);
 
 // No other text in these properties holds a Q or a Z, so one in the output is a leak.
 const secret = fc.stringMatching(/^[QZ]{4}7[QZ]{4,40}$/);
@@ -199,6 +246,9 @@ test.for([
   " ",
   "password:",
   "PWD=/",
+  "token_",
+  "token_a=",
+  "://a:1/",
   "token='",
   "://a:",
   "://a:@",
