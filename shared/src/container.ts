@@ -10,6 +10,8 @@ export const containerHealth = z.object({
   failingStreak: z.number(),
   lastOutput: z.string().nullable(),
   lastExitCode: z.number().nullable(),
+  /** The last few, oldest first, each named by its start time. An older agent sends none. */
+  probes: z.array(z.object({ at: z.string(), passed: z.boolean() })).optional(),
   /** The check's own timings, with Docker's defaults filled in. */
   intervalMs: z.number(),
   timeoutMs: z.number(),

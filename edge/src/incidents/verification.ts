@@ -2,6 +2,7 @@ import { type ContainerHealth, type ContainerState, isWell } from "@deckhand/sha
 import type { Outcome } from "@deckhand/shared/outcome";
 import { RESTART_MARGIN_MS } from "@deckhand/shared/protocol";
 import { duration, shorten } from "../wording.ts";
+import { type ProbeMark, markProbes, wasUnhealthySince } from "./probes.ts";
 
 const LONGEST_BLIND_MS = 2 * 60_000;
 const HEALTH_MARGIN_MS = 5000;
@@ -15,6 +16,8 @@ export interface Verification {
   run: string | null;
   windowOpenedAt: number | null;
   blindSince: number | null;
+  /** The last probe read since the window opened. */
+  probeMark?: ProbeMark;
 }
 
 export type Verdict =
@@ -56,7 +59,11 @@ export function judge(
   // A probe that has just failed may be the first of enough to turn it unhealthy.
   const isSteady = isWell(state) && !state.health?.failingStreak;
   if (windowOpenedAt !== null && now - windowOpenedAt >= windowMs && isSteady) return { is: "held" };
-  return { is: "pending", verification: { ...so, run: state.startedAt, windowOpenedAt, blindSince: null } };
+  const probeMark = windowOpenedAt === null ? undefined : markProbes(state.health);
+  return {
+    is: "pending",
+    verification: { ...so, run: state.startedAt, windowOpenedAt, probeMark, blindSince: null },
+  };
 }
 
 function findRelapse(so: Verification, state: ContainerState): string | undefined {
@@ -66,7 +73,11 @@ function findRelapse(so: Verification, state: ContainerState): string | undefine
   if (so.run !== null && so.run !== state.startedAt) return "it stopped and was started again";
 
   const { health, uptimeMs } = state;
-  if (!health || health.status === "healthy") return undefined;
+  if (!health) return undefined;
+  if (health.status === "healthy") {
+    const lapsed = so.probeMark && wasUnhealthySince(so.probeMark, health);
+    return lapsed ? "it turned unhealthy for a moment" : undefined;
+  }
   const probe = health.lastOutput?.trim()
     ? `; its check says "${shorten(health.lastOutput.trim(), 300)}"`
     : "";

@@ -1,10 +1,13 @@
+import type { ContainerState } from "@deckhand/shared/container";
 import { recordDiagnosis } from "../diagnosis/diagnose.ts";
-import { NOTHING_WRONG } from "../diagnosis/diagnosis.ts";
+import { type Evidence, NOTHING_WRONG } from "../diagnosis/diagnosis.ts";
 import { diagnoseByRules } from "../diagnosis/rules/diagnose.ts";
 import type { Services } from "../objects/services.ts";
 import { duration } from "../wording.ts";
 import { gather, notAvailable } from "./gather.ts";
 import type { Incident, Place } from "./incident.ts";
+import { isNewCause, propose } from "./investigate.ts";
+import { probeLogLastsMs } from "./probes.ts";
 import { nextLookAt, nextSighting } from "./sighting.ts";
 import { type Verification, judge } from "./verification.ts";
 
@@ -18,12 +21,13 @@ export async function verify(
   so: Verification,
   place: Place,
 ): Promise<number | null> {
-  const { incidents, link, restarts, settings, db } = services;
-  const look = await link.ask(
-    place.host,
-    { tool: "docker_inspect", container: place.container },
-    { urgent: true },
-  );
+  const { incidents, link, settings, db } = services;
+  // An alert that came since the approval needs evidence of its own before the incident may end.
+  const isOver = so.windowOpenedAt !== null && Date.now() >= so.windowOpenedAt + settings.verifyMs;
+  const evidence = asRead.lookWanted && isOver ? await gather(services, asRead, place, true) : null;
+  const look =
+    evidence?.state ??
+    (await link.ask(place.host, { tool: "docker_inspect", container: place.container }, { urgent: true }));
   const incident = incidents.ifUnmoved(asRead);
   if (!incident) return null;
   const now = Date.now();
@@ -33,12 +37,8 @@ export async function verify(
 
   return db.transaction(() => {
     if (verdict.is === "held") {
-      const seen = look.ok ? { ...nextSighting(null, look.value, now), unproven: false } : null;
-      restarts.record(incident, "held");
-      incidents.move(incident, "resolved", `The restart held: the container stayed well for ${window}.`, {
-        seen,
-      });
-      return null;
+      if (!look.ok || (incident.lookWanted && !evidence)) return now;
+      return concludeHeld(services, incident, look.value, evidence);
     }
     const { verification } = verdict;
     if (JSON.stringify(verification) !== JSON.stringify(so)) incidents.update(incident, { verification });
@@ -49,10 +49,41 @@ export async function verify(
     if (so.windowOpenedAt === null)
       incidents.note(incident.id, "window", `It is up, and must stay well for ${window}.`);
     const untilEnd = verification.windowOpenedAt + settings.verifyMs - now;
-    return (
-      now + (untilEnd > 0 ? Math.min(untilEnd, Math.max(LOOK_GAP_MS, settings.verifyMs / 15)) : LOOK_GAP_MS)
+    const gap = Math.min(
+      Math.max(LOOK_GAP_MS, settings.verifyMs / 15),
+      probeLogLastsMs(look.ok ? look.value.health : null),
     );
+    return now + Math.min(gap, untilEnd > 0 ? untilEnd : LOOK_GAP_MS);
   });
+}
+
+/** Resolves the incident, unless the evidence for a newer alert shows another fault. */
+function concludeHeld(
+  services: Services,
+  incident: Incident,
+  state: ContainerState,
+  evidence: Evidence | null,
+): number | null {
+  const { incidents, restarts, settings } = services;
+  const held = `The restart held: the container stayed well for ${duration(settings.verifyMs)}.`;
+  restarts.record(incident, "held");
+  if (evidence) {
+    const finding = diagnoseByRules(evidence);
+    if (isNewCause(incident, finding)) {
+      incidents.note(
+        incident.id,
+        "investigating",
+        `${held} But another alert came meanwhile. Looking again.`,
+      );
+      propose(services, recordDiagnosis(services, incident, "diagnosis", evidence, finding), finding, state);
+      return Date.now();
+    }
+    incidents.keepEvidence(incident.id, "after_restart", evidence);
+    incidents.note(incident.id, "diagnosed", `The newer alert shows no new fault. ${finding.cause}`);
+  }
+  const seen = { ...nextSighting(null, state, Date.now()), unproven: false };
+  incidents.move(incident, "resolved", held, { seen, lookWanted: false });
+  return null;
 }
 
 /** Ends a restart as failed, with fresh logs and what they say. */

@@ -34,7 +34,7 @@ const inspected = z.object({
       .object({
         Status: z.string(),
         FailingStreak: z.number(),
-        Log: z.array(z.object({ ExitCode: z.number(), Output: z.string() })).nullish(),
+        Log: z.array(z.object({ Start: z.string(), ExitCode: z.number(), Output: z.string() })).nullish(),
       })
       .nullish(),
   }),
@@ -119,6 +119,7 @@ function healthOf({ State, Config }: Inspected, redactor: Redactor): ContainerHe
     failingStreak: State.Health.FailingStreak,
     lastOutput: probe ? redactor.text(probe.Output, MAX_MESSAGE_CHARS).trim() : null,
     lastExitCode: probe?.ExitCode ?? null,
+    probes: (State.Health.Log ?? []).map(({ Start, ExitCode }) => ({ at: Start, passed: ExitCode === 0 })),
     intervalMs: (check?.Interval ?? 30e9) / 1e6,
     timeoutMs: (check?.Timeout ?? 30e9) / 1e6,
     startPeriodMs: (check?.StartPeriod ?? 0) / 1e6,

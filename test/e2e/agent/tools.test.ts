@@ -69,6 +69,7 @@ test("a running container gives its use and its last probe, without its secrets"
   expect(health).toMatchObject({
     lastOutput: "login with [redacted] failed",
     lastExitCode: 1,
+    probes: expect.arrayContaining([{ at: expect.any(String), passed: false }]),
     intervalMs: 500,
     timeoutMs: 30_000,
     retries: 3,

@@ -65,3 +65,34 @@ test.concurrent("a crash that Docker's own policy hides still fails the restart"
   await decide(deckhand, incident);
   expect((await deckhand.incidentOf(name, "failed")).reason).toContain("did not hold");
 });
+
+/** Sends a second alert once the restart is approved. The container stays `starting` until then. */
+async function alertWhileVerifying(later: string, alertname: string) {
+  const { name, incident } = await proposed(deckhand, crashOnce(later), [
+    ...CHECK,
+    "--health-start-period",
+    "120s",
+  ]);
+  await decide(deckhand, incident);
+  await deckhand.incidentOf(name, "verifying");
+  await deckhand.alert({ alertname, name });
+  await docker("exec", name, "touch", "/ready");
+  return deckhand.incidentOf(name, ({ status }) => status !== "verifying");
+}
+
+test.concurrent("another fault's alert during verification gets its own diagnosis and proposal", async () => {
+  const full = "[ERROR] write /data/x: no space left on device";
+  const incident = await alertWhileVerifying(`while :; do echo "${full}"; sleep 1; done`, "DiskFull");
+  expect(incident).toMatchObject({
+    status: "awaiting_approval",
+    type: "disk_pressure",
+    proposal: { commands: [`docker logs ${incident.container}`] },
+  });
+  expect(story(incident)).toContain("The restart held");
+});
+
+test.concurrent("a late alert about the same crash is looked into, and the incident resolves", async () => {
+  const incident = await alertWhileVerifying(STAY_UP, "ContainerKilled");
+  expect(incident).toMatchObject({ status: "resolved", type: "app_crash" });
+  expect(story(incident)).toContain("shows no new fault");
+});

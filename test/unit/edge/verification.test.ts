@@ -61,3 +61,22 @@ test("a restart of unknown outcome counts only if the container started anew", (
   expect(play({ 0: up({ startedAt: "first" }), 45: up({ startedAt: "first" }) }, false)).toBe("failed");
   expect(play({ 0: up({ startedAt: "first" }), 10: up(), 40: up() }, false)).toBe("held");
 });
+
+/** A healthy container with three retries, whose probes so far passed (+) or failed (-). Docker keeps five. */
+function probed(results: string) {
+  const look = checked("healthy", 0, /-*$/.exec(results)![0].length);
+  look.value.health.probes = results
+    .split("")
+    .map((result, at) => ({ at: String(at), passed: result === "+" }))
+    .slice(-5);
+  return look;
+}
+
+test.each<[string, Record<number, any>, Verdict["is"]]>([
+  ["between two looks", { 0: probed("+"), 30: probed("+---+") }, "failed"],
+  ["across a look", { 0: probed("+"), 10: probed("+--"), 30: probed("+---++++") }, "failed"],
+  ["before the window opened", { 0: probed("---+"), 30: probed("---++") }, "held"],
+  ["too few times in a row", { 0: probed("+"), 10: probed("+--"), 30: probed("+--+--+") }, "held"],
+])("probes that fail %s", (_title, looks, verdict) => {
+  expect(play(looks)).toBe(verdict);
+});
