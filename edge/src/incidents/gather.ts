@@ -1,4 +1,5 @@
-import type { Failure } from "@deckhand/shared/outcome";
+import type { ContainerLogs } from "@deckhand/shared/container";
+import type { Failure, Outcome } from "@deckhand/shared/outcome";
 import { MAX_LOG_LINES, type ToolName } from "@deckhand/shared/tools";
 import type { Evidence } from "../diagnosis/diagnosis.ts";
 import type { Services } from "../objects/services.ts";
@@ -11,7 +12,7 @@ export async function gather(
   place: Place,
   urgent = false,
 ): Promise<Evidence> {
-  const { link, hosts, alerts } = services;
+  const { link, hosts } = services;
   const { host, container } = place;
   const lines = MAX_LOG_LINES;
   const [state, logs] = await Promise.all([
@@ -23,20 +24,32 @@ export async function gather(
   const isRunning = state.ok && state.value.status === "running";
   const lacksLogs = logs.ok ? logs.value.lines.length === 0 : logs.kind !== "refused";
   const asksLoki = lacksLogs && hosts.get(host)?.features.includes("loki");
-  const around = (): number => alerts.ofIncident(incident.id).at(-1)?.startsAt ?? incident.openedAt;
   const [stats, loki] = await Promise.all([
     isRunning ? link.ask(host, { tool: "docker_stats", container: state.value.id }, { urgent }) : null,
-    asksLoki
-      ? link.ask(host, { tool: "loki_logs", container: name, around: around(), lines }, { urgent })
-      : null,
+    asksLoki ? askLoki(services, incident, { host, container: name }, urgent) : null,
   ]);
   return { container: name, alerts: alertsOf(services, incident), state, logs, stats, loki };
 }
 
-/** The evidence when there is no host to ask. */
-export function alertsAlone(services: Services, incident: Incident, why: Failure): Evidence {
+export function askLoki(
+  { link, alerts }: Services,
+  incident: Incident,
+  { host, container }: Place,
+  urgent = false,
+): Promise<Outcome<ContainerLogs>> {
+  const around = alerts.ofIncident(incident.id).at(-1)?.startsAt ?? incident.openedAt;
+  return link.ask(host, { tool: "loki_logs", container, around, lines: MAX_LOG_LINES }, { urgent });
+}
+
+/** The evidence when no host can show the container. */
+export function withoutDocker(
+  services: Services,
+  incident: Incident,
+  why: Failure,
+  loki: Evidence["loki"],
+): Evidence {
   const container = incident.container ?? "the container";
-  return { container, alerts: alertsOf(services, incident), state: why, logs: why, stats: null, loki: null };
+  return { container, alerts: alertsOf(services, incident), state: why, logs: why, stats: null, loki };
 }
 
 export function notAvailable(tool: ToolName, { reason }: Failure): string {

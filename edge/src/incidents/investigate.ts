@@ -6,9 +6,10 @@ import { type Evidence, type Finding, NOTHING_WRONG } from "../diagnosis/diagnos
 import { diagnoseByRules } from "../diagnosis/rules/diagnose.ts";
 import type { Services } from "../objects/services.ts";
 import { sentence } from "../wording.ts";
-import { alertsAlone, gather } from "./gather.ts";
+import { gather, withoutDocker } from "./gather.ts";
 import { type Incident, type Place, placeOf, placedAt } from "./incident.ts";
 import { type Location, locate } from "./locate.ts";
+import { searchLoki } from "./loki-search.ts";
 import { newProposal } from "./proposal.ts";
 import { firstSighting, nextLookAt } from "./sighting.ts";
 
@@ -46,7 +47,9 @@ async function lookInto(services: Services, incident: Incident): Promise<Look> {
   const location = await locate(services, incident);
   if (location.is === "found") return lookAt(location.place);
   if (location.is === "unclear") return location;
-  return first ?? { is: "looked", place: undefined, evidence: alertsAlone(services, incident, location.why) };
+  if (first) return first;
+  const loki = await searchLoki(services, incident);
+  return { is: "looked", place: undefined, evidence: withoutDocker(services, incident, location.why, loki) };
 }
 
 /** A container has one open incident, so this one joins any other that it finds there, and then is no more. */

@@ -12,16 +12,20 @@ const deckhand = useDeckhand({
 });
 afterAll(() => Promise.all([loki.close(), engine.close()]));
 
-test.each(["the container gone", "Docker down"])(
-  "with %s, diagnosis goes on from Loki's lines",
-  async (trouble) => {
-    if (trouble === "Docker down") await engine.cut();
-    const name = uniqueName("gone");
-    const text = "FATAL: could not write to file pg_wal/xlogtemp.31: No space left on device";
-    loki.push({ container_name: `/${name}` }, [{ at: Date.now() - 5000, text }]);
-    await deckhand.alert(crashLabels(name));
-    const incident = await deckhand.incidentOf(name, "watching");
-    expect(incident).toMatchObject({ type: "disk_pressure", proposal: null });
-    expect(incident.diagnosis.evidence[0]).toEqual({ source: "loki", text });
-  },
-);
+const UNSETTLED = { instance: "192.0.2.9:8080" };
+
+test.each([
+  ["the container gone", {}],
+  ["the container gone from an unknown host", UNSETTLED],
+  ["Docker down", {}],
+  ["Docker down on an unknown host", UNSETTLED],
+])("with %s, diagnosis goes on from Loki's lines", async (trouble, labels) => {
+  if (trouble === "Docker down") await engine.cut();
+  const name = uniqueName("gone");
+  const text = "FATAL: could not write to file pg_wal/xlogtemp.31: No space left on device";
+  loki.push({ container_name: `/${name}` }, [{ at: Date.now() - 5000, text }]);
+  await deckhand.alert(crashLabels(name, labels));
+  const incident = await deckhand.incidentOf(name, "watching");
+  expect(incident).toMatchObject({ type: "disk_pressure", proposal: null });
+  expect(incident.diagnosis.evidence[0]).toEqual({ source: "loki", text });
+});
