@@ -5,4 +5,5 @@ import { say } from "../terminal.ts";
 
 export const linkCommand = new Command("link")
   .description("print a fresh link that signs a browser in")
-  .action(async () => say(await signinLink(connect())));
+  .option("--name <name>", "whom the link is for, as timelines will record them")
+  .action(async ({ name }: { name?: string }) => say(await signinLink(connect(), undefined, name)));

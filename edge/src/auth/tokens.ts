@@ -5,6 +5,7 @@ import { Refusal } from "../api/refusal.ts";
 import type { AppEnv } from "../api/router.ts";
 import type { Settings } from "../settings.ts";
 import { digest } from "../storage/ids.ts";
+import { nameInHeader } from "./names.ts";
 
 export type Role = "operator" | "alert";
 
@@ -34,7 +35,7 @@ export function needs(role: Role): { security: { bearer: [] }[]; middleware: Mid
       if (held === undefined) throw unauthorized(c.env.settings, role);
       if (held !== role)
         throw new Refusal(403, "forbidden", `This route takes the ${role} token, not the ${held} token.`);
-      c.set("actor", `${held} (API)`);
+      c.set("actor", `${nameInHeader(c) ?? held} (API)`);
       await next();
     },
   };

@@ -1,5 +1,6 @@
 import type { JSX } from "hono/jsx/jsx-runtime";
 import { newRouter } from "../api/router.ts";
+import { MAX_NAME_LENGTH, UNNAMED, personName } from "../auth/names.ts";
 import { endSession, operatorToken, startSession } from "../auth/session.ts";
 import { roleOfToken } from "../auth/tokens.ts";
 import { readForm } from "./parts/form.ts";
@@ -19,16 +20,21 @@ signinPages.get("/signin", (c) => {
 });
 
 signinPages.post("/signin", async (c) => {
-  const { token = "", next } = await readForm(c);
+  const { token = "", name = "", next } = await readForm(c);
   const role = roleOfToken(c.env.settings, token);
   if (role !== "operator") {
     const problem =
       role === "alert"
         ? "That is the alert token, which can only send alerts."
         : "That is not the operator token.";
-    return c.html(<SigninPage next={ownPath(next)} problem={problem} />, 401);
+    return c.html(<SigninPage next={ownPath(next)} name={name} problem={problem} />, 401);
   }
-  startSession(c, "operator");
+  const given = personName.safeParse(name);
+  if (!given.success) {
+    const problem = `A name has at most ${MAX_NAME_LENGTH} characters.`;
+    return c.html(<SigninPage next={ownPath(next)} name={name} problem={problem} />, 400);
+  }
+  startSession(c, given.data || UNNAMED);
   return c.redirect(ownPath(next), 303);
 });
 
@@ -42,7 +48,7 @@ function ownPath(next = ""): string {
   return /^\/(?!\/)[\w\-./?=&%+]*$/.test(next) ? next : "/";
 }
 
-function SigninPage({ next, problem }: { next: string; problem?: string }): JSX.Element {
+function SigninPage({ next, name, problem }: { next: string; name?: string; problem?: string }): JSX.Element {
   return (
     <Layout title="Sign in" problem={problem}>
       <form class="card narrow" method="post" action="/signin">
@@ -50,6 +56,15 @@ function SigninPage({ next, problem }: { next: string; problem?: string }): JSX.
         <input type="hidden" name="next" value={next} />
         <label for="token">Operator token</label>
         <input id="token" name="token" type="password" autocomplete="current-password" required autofocus />
+        <label for="name">Your name, for the timeline (optional)</label>
+        <input
+          id="name"
+          name="name"
+          type="text"
+          value={name}
+          maxlength={MAX_NAME_LENGTH}
+          autocomplete="name"
+        />
         <button class="primary">Sign in</button>
         <p class="hint">
           Or open the link that <code>deckhand start</code> printed. <code>deckhand link</code> makes a new

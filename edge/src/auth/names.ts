@@ -1,0 +1,32 @@
+import type { Context } from "hono";
+import * as z from "zod";
+import { Refusal } from "../api/refusal.ts";
+
+// People share the operator token, so a name is its holder's own word: a record, never a right.
+
+export const MAX_NAME_LENGTH = 80;
+export const NAME_HEADER = "Deckhand-Name";
+export const UNNAMED = "operator";
+
+/** One line, with nothing that could reorder the text around it. Empty when none is given. */
+export const personName = z
+  .string()
+  .overwrite((text) => text.replaceAll(/[\s\p{Cc}\p{Bidi_Control}]+/gu, " "))
+  .trim()
+  .max(MAX_NAME_LENGTH, `at most ${MAX_NAME_LENGTH} characters`);
+
+export function nameInHeader(c: Context): string | undefined {
+  const name = personName.safeParse(percentDecoded(c.req.header(NAME_HEADER) ?? ""));
+  if (!name.success)
+    throw new Refusal(400, "invalid", `${NAME_HEADER}: at most ${MAX_NAME_LENGTH} characters.`);
+  return name.data || undefined;
+}
+
+/** Many clients can send only ASCII in a header. */
+function percentDecoded(text: string): string {
+  try {
+    return decodeURIComponent(text);
+  } catch {
+    return text;
+  }
+}

@@ -1,0 +1,58 @@
+import { expect, test } from "vitest";
+import { proposed, story, useDeckhand } from "../../support/scenes.ts";
+
+const deckhand = useDeckhand();
+
+function post(path: string, fields: Record<string, string>, cookie = "") {
+  return fetch(deckhand.url + path, {
+    method: "POST",
+    headers: { origin: deckhand.url, cookie },
+    body: new URLSearchParams(fields),
+    redirect: "manual",
+  });
+}
+
+/** Rejects a fresh proposal in the session that `signedIn` began, and gives the incident's page and timeline. */
+async function rejectIn(signedIn: Response) {
+  const cookie = signedIn.headers.get("set-cookie")!.split(";")[0]!;
+  const { name, incident } = await proposed(deckhand);
+  await post(`/incidents/${incident.id}/reject`, { proposalId: incident.proposal.id }, cookie);
+  const timeline = story(await deckhand.incidentOf(name, "rejected"));
+  const page = await fetch(`${deckhand.url}/incidents/${incident.id}`, { headers: { cookie } });
+  return { timeline, page: await page.text() };
+}
+
+test("a name typed at sign-in is recorded, as one line of text", async () => {
+  const token = deckhand.operatorToken;
+  expect((await post("/signin", { token, name: "a".repeat(81) })).status).toBe(400);
+  const { timeline, page } = await rejectIn(await post("/signin", { token, name: " <b>Ana</b>\r\nLima " }));
+  expect(timeline).toContain("Rejected by <b>Ana</b> Lima.");
+  expect(page).toContain("&lt;b&gt;Ana");
+  expect(page).not.toContain("<b>Ana");
+});
+
+test.each([
+  [["--name", "Zoë & Co"], "Zoë & Co"],
+  [[], "operator"],
+])("a link made with %j signs in as %s", async (flags, name) => {
+  const link = String((await deckhand.cli("link", ...flags)).stdout);
+  const { timeline } = await rejectIn(await fetch(link, { redirect: "manual" }));
+  expect(timeline).toContain(`Rejected by ${name}.`);
+});
+
+test("an API call is recorded under the name in its header", async () => {
+  const { name, incident } = await proposed(deckhand);
+  const approveAs = (who: string) =>
+    fetch(`${deckhand.url}/api/incidents/${incident.id}/approve`, {
+      method: "POST",
+      headers: {
+        authorization: `Bearer ${deckhand.operatorToken}`,
+        "content-type": "application/json",
+        "deckhand-name": who,
+      },
+      body: JSON.stringify({ proposalId: incident.proposal.id }),
+    });
+  expect((await approveAs("a".repeat(81))).status).toBe(400);
+  expect((await approveAs("Zo%C3%AB")).status).toBe(200);
+  expect(story(await deckhand.incidentOf(name))).toContain(`Approved by Zoë (API): docker restart ${name}`);
+});
