@@ -11,7 +11,7 @@ const gitOptions = {
   extendEnv: false,
   env: { PATH: process.env.PATH, GIT_CONFIG_NOSYSTEM: "1", GIT_CONFIG_GLOBAL: "/dev/null" },
 };
-const AS_PERSON = ["-c", "user.name=Ada", "-c", "user.email=ada@example.test"];
+const AS_PERSON = ["-c", "user.name=maintainer", "-c", "user.email=maintainer@example.test"];
 
 /** Real repositories behind git's own HTTP backend, which want the token as GitHub does. It does not listen yet. */
 export function gitRemote(root: string) {

@@ -52,7 +52,7 @@ test(
         const isRight = turn.toolResults[0]?.includes('"hello"');
         return inOrder(
           turn,
-          { tool: "Grep", input: { pattern: "log", output_mode: "content" } },
+          bash("cat greet.js"),
           isRight ? giveVerdict("confirmed") : giveVerdict("refuted", [finding]),
         );
       }
