@@ -58,7 +58,7 @@ test("a container's name that is also a word counts only where it is used as a n
     .replaceAll(/[^a-z]/g, (other) => "abcdefghij"[Number(other)] ?? "");
   const add = async (markdown: string) => (await deckhand.api("POST", "/api/runbooks", { markdown })).body.id;
   const passing = await add(`# Holiday rota\n\nSee the ${name} page.`);
-  const naming = await add(`# Owners\n\nCall Ada about \`${name}\`.`);
+  const naming = await add(`# Owners\n\nCall the shop team about \`${name}\`.`);
   const { incident } = await proposed(deckhand, CRASH, [], name);
   const shown = incident.diagnosis.runbooks.map(({ id }: any) => id);
   expect(shown.slice(0, 2)).toEqual([naming, "app_crash"]);

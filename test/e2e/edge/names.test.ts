@@ -25,14 +25,16 @@ async function rejectIn(signedIn: Response) {
 test("a name typed at sign-in is recorded, as one line of text", async () => {
   const token = deckhand.operatorToken;
   expect((await post("/signin", { token, name: "a".repeat(81) })).status).toBe(400);
-  const { timeline, page } = await rejectIn(await post("/signin", { token, name: " <b>Ana</b>\r\nLima " }));
-  expect(timeline).toContain("Rejected by <b>Ana</b> Lima.");
-  expect(page).toContain("&lt;b&gt;Ana");
-  expect(page).not.toContain("<b>Ana");
+  const { timeline, page } = await rejectIn(
+    await post("/signin", { token, name: " <b>on-call</b>\r\ndesk " }),
+  );
+  expect(timeline).toContain("Rejected by <b>on-call</b> desk.");
+  expect(page).toContain("&lt;b&gt;on-call");
+  expect(page).not.toContain("<b>on-call");
 });
 
 test.each([
-  [["--name", "Zoë & Co"], "Zoë & Co"],
+  [["--name", "équipe & co"], "équipe & co"],
   [[], "operator"],
 ])("a link made with %j signs in as %s", async (flags, name) => {
   const link = String((await deckhand.cli("link", ...flags)).stdout);
@@ -53,6 +55,8 @@ test("an API call is recorded under the name in its header", async () => {
       body: JSON.stringify({ proposalId: incident.proposal.id }),
     });
   expect((await approveAs("a".repeat(81))).status).toBe(400);
-  expect((await approveAs("Zo%C3%AB")).status).toBe(200);
-  expect(story(await deckhand.incidentOf(name))).toContain(`Approved by Zoë (API): docker restart ${name}`);
+  expect((await approveAs("%C3%A9quipe")).status).toBe(200);
+  expect(story(await deckhand.incidentOf(name))).toContain(
+    `Approved by équipe (API): docker restart ${name}`,
+  );
 });
