@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { containerId } from "./actions.ts";
+import { change } from "./change.ts";
 
 /** ISO 8601 by the Docker daemon's clock, or null for "never". */
 const timestamp = z.string().nullable();
@@ -50,6 +51,10 @@ export const containerState = z.object({
   uptimeMs: z.number().nullable(),
   /** Why the host's policy would refuse a restart now, so that a page can say so beforehand. */
   restartRefusal: z.string().nullable(),
+  /** Left out when nothing has changed lately, or the host does not watch. */
+  change: change.optional(),
+  /** Its `deckhand.repository` label, as written. */
+  repository: z.string().max(300).optional(),
 });
 export type ContainerState = z.infer<typeof containerState>;
 
@@ -86,6 +91,10 @@ export const containerSummary = z.object({
   status: z.string(),
   image: z.string(),
   compose: z.object({ project: z.string(), service: z.string(), oneOff: z.boolean() }).nullable(),
+  /** The Compose services that it needs running. One that only had to finish is left out. */
+  dependsOn: z.array(z.string()).optional(),
+  /** The full id of the container whose network it lives in. */
+  networkOf: z.string().optional(),
 });
 export type ContainerSummary = z.infer<typeof containerSummary>;
 

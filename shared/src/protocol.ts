@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { containerId, containerName } from "./actions.ts";
 import { type Outcome, fail, failure, succeed } from "./outcome.ts";
+import { report } from "./reports.ts";
 import { MAX_OUTPUT_CHARACTERS, step, stepResult, taskId, taskOffer } from "./tasks.ts";
 import { toolCall } from "./tools.ts";
 
@@ -64,6 +65,10 @@ export const agentFrame = z.discriminatedUnion("type", [
   z.object({ type: z.literal("step_output"), step: frameId, text: z.string().max(MAX_OUTPUT_CHARACTERS) }),
   /** Stored on the host first, and sent again whenever that step is. */
   z.object({ type: z.literal("step_result"), step: frameId, result: stepResult }),
+  /** Stored on the host first, and sent again after every welcome until it is acknowledged. */
+  z.object({ type: z.literal("report"), id: frameId, report }),
+  /** A container that was reported has since started, turned healthy or gone. A hint, which may be lost. */
+  z.object({ type: z.literal("stirred"), container: containerName }),
   z.object({ type: z.literal("status"), docker: dockerStatus }),
   z.object({
     type: z.literal("result"),
@@ -80,6 +85,8 @@ export const edgeFrame = z.discriminatedUnion("type", [
   z.object({ type: z.literal("request"), id: frameId, call: toolCall }),
   /** `deadline` is the last moment at which it may start. */
   z.object({ type: z.literal("command"), id: frameId, deadline: z.number(), command }),
+  /** The report is on disk. */
+  z.object({ type: z.literal("ack"), id: frameId }),
   /** Sent again after every welcome until its result is stored. `id` is its `stepName`. It never runs twice. */
   z.object({ type: z.literal("step"), id: frameId, step }),
   /**

@@ -22,6 +22,11 @@ export function newDataFolder() {
   return mkdtemp(join(process.env.TEST_FOLDER ?? tmpdir(), "deckhand-data-"));
 }
 
+/** The tests share one engine, so a host watches it only where its config says which containers. */
+export function unwatchedByDefault(toml: string) {
+  return toml.includes("[watch]") ? toml : `${toml}\n[watch]\nenabled = false\n`;
+}
+
 /** Runs the built binary, with none of the developer's own settings. It never throws: read `exitCode`. */
 export function runCli(args: string[], env: DeckhandOptions["env"] = {}, input = "") {
   const inherited = Object.entries(process.env).filter(
@@ -41,7 +46,9 @@ export function runCli(args: string[], env: DeckhandOptions["env"] = {}, input =
 export async function startDeckhand(options: DeckhandOptions = {}) {
   const data = options.data ?? (await newDataFolder());
   await mkdir(data, { recursive: true });
-  if (options.agentToml !== undefined) await writeFile(join(data, "agent.toml"), options.agentToml);
+  const config = join(data, "agent.toml");
+  const toml = options.agentToml ?? (await readFile(config, "utf8").catch(() => ""));
+  await writeFile(config, unwatchedByDefault(toml));
   const env = { DECKHAND_PORT: "0", DECKHAND_DATA: data, DECKHAND_VERIFY_SECONDS: "3", ...options.env };
   const start = runCli(["start", ...(options.args ?? [])], env);
 

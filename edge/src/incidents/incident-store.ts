@@ -20,6 +20,9 @@ export const INCIDENT_TABLES = `
     PRIMARY KEY (incident_id, occasion)
   );`;
 
+export const CAUSE_INDEX = `
+  CREATE INDEX incidents_by_cause ON incidents (incident ->> 'causedBy') WHERE incident ->> 'causedBy' IS NOT NULL;`;
+
 /** Why evidence was gathered. The latest of each kind is kept, so a restart never erases what led to it. */
 export const OCCASIONS = ["diagnosis", "approved_logs", "after_restart"] as const;
 export type Occasion = (typeof OCCASIONS)[number];
@@ -40,12 +43,17 @@ export interface IncidentFilter {
   limit: number;
 }
 
+/** Called in the transaction of each write. `before` is left out for a new incident. */
+type OnStored = (incident: Incident, before?: Incident) => void;
+
 export class IncidentStore {
   readonly #db: Database;
   readonly #timeline: Timeline;
   readonly #onChange: () => void;
+  readonly #onStored: OnStored;
 
-  constructor(db: Database, onChange: () => void) {
+  constructor(db: Database, onChange: () => void, onStored: OnStored) {
+    this.#onStored = onStored;
     this.#db = db;
     this.#timeline = new Timeline(db);
     this.#onChange = onChange;
@@ -55,6 +63,7 @@ export class IncidentStore {
     const query = `INSERT INTO incidents (status, is_open, host, container, signature, incident, id)
       VALUES (?, ?, ?, ?, ?, ?, ?)`;
     this.#write(query, incident);
+    this.#onStored(incident);
   }
 
   /** Applies changes to what is stored now, so that an old copy never undoes another's change. */
@@ -66,6 +75,7 @@ export class IncidentStore {
     const query = `UPDATE incidents SET status = ?, is_open = ?, host = ?, container = ?, signature = ?, incident = ?
       WHERE id = ?`;
     this.#write(query, incident);
+    this.#onStored(incident, stored);
     return incident;
   }
 
@@ -104,6 +114,11 @@ export class IncidentStore {
       host,
       except,
     )[0];
+  }
+
+  /** The incidents that this one caused, oldest first. */
+  causedBy({ id }: Incident): Incident[] {
+    return this.#select("incident ->> 'causedBy' = ? ORDER BY number", id);
   }
 
   allOpen(): Incident[] {

@@ -66,6 +66,10 @@ export interface Incident {
   recoveries: number;
   /** A person's account of the real cause. */
   note: string | null;
+  /** The incident of the container whose failure caused this one. That one asks and notifies for both. */
+  causedBy?: string;
+  /** The incident that was resolved shortly before the same fault came back as this one. */
+  relapseOf?: string;
 }
 
 type Opening = Pick<Incident, "status" | "title" | "severity" | "host" | "container" | "reason" | "search">;

@@ -1,4 +1,4 @@
-import type { Action } from "@deckhand/shared/actions";
+import { type Action, commandText } from "@deckhand/shared/actions";
 import type { ContainerState } from "@deckhand/shared/container";
 import type { IncidentType } from "../diagnosis/diagnosis.ts";
 import { newId } from "../storage/ids.ts";
@@ -16,6 +16,17 @@ export const ACTION_FOR: Record<IncidentType, Action> = {
   unknown: "logs",
 };
 
+/** One restart of a plan. */
+export interface PlanStep {
+  /** The incident of that container. */
+  incident: string;
+  container: string;
+  containerId: string;
+  stopTimeoutSeconds: number;
+  /** The start time of the run that was in trouble. */
+  run: string | null;
+}
+
 export interface Proposal {
   id: string;
   action: Action;
@@ -25,6 +36,10 @@ export interface Proposal {
   stopTimeoutSeconds: number;
   /** Why the host would refuse a restart. */
   restartRefusal: string | null;
+  /** Where one approval covers other containers too: every restart, in order. */
+  plan?: PlanStep[];
+  /** What a person should know before approving a restart. */
+  warnings?: string[];
   expiresAt: number;
   decision: { by: string; at: number; action: Action | "reject" } | null;
 }
@@ -40,4 +55,10 @@ export function newProposal(type: IncidentType, state: ContainerState, expiresAt
     expiresAt,
     decision: null,
   };
+}
+
+/** What approving `action` runs, in order. */
+export function commandsOf(proposal: Proposal, action = proposal.action): string[] {
+  const steps = action === "restart" && proposal.plan ? proposal.plan : [proposal];
+  return steps.map(({ container }) => commandText(action, container));
 }

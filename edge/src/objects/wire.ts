@@ -60,7 +60,11 @@ export function wire(ctx: DurableObjectState, env: object): Services {
     link: new HostLink(ctx, () => live.changed()),
     ledger: new Ledger(db),
     alerts: new AlertStore(db),
-    incidents: new IncidentStore(db, () => live.changed()),
+    incidents: new IncidentStore(
+      db,
+      () => live.changed(),
+      () => {},
+    ),
     restarts: new RestartHistory(db),
     runbooks: new RunbookStore(db, BUILT_IN_RUNBOOKS),
     model: settings.model && new ModelClient(settings.model, new TokenBudget(db, settings.model.dailyTokens)),
