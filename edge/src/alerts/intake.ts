@@ -32,7 +32,8 @@ export function takeAlerts(services: Services, delivery: Alert[]): void {
 }
 
 /** Puts a new episode on the open incident of its container, or on a new one. */
-export function openEpisode({ alerts, incidents, jobs }: Services, alert: Alert, hosts: Host[]): void {
+export function openEpisode(services: Services, alert: Alert, hosts: Host[], isRecurrence = false): void {
+  const { alerts, incidents, jobs } = services;
   const identity = identify(alert);
   const { runtime, target, reason } = claimAlert(alert);
   const hint = readHostHint(alert);
@@ -49,6 +50,16 @@ export function openEpisode({ alerts, incidents, jobs }: Services, alert: Alert,
     incidents.note(open.id, "alert", `Another alert. ${news}`);
     alerts.add(identity, alert, open.id);
     jobs.schedule("incident", open.id);
+    return;
+  }
+
+  const ended = runtime === "docker" && !isRecurrence ? incidents.lastEnded(host, container) : undefined;
+  if (ended?.openedBy === "recorder" && alert.startsAt !== null && alert.startsAt <= ended.statusSince) {
+    // The agent saw it first, and it was dealt with before this alert got here.
+    incidents.note(ended.id, "alert", `A late alert. ${news}`);
+    alerts.add(identity, alert, ended.id);
+    const episode = alerts.find(identity, alert.startsAt);
+    if (episode) takeRepeat(services, episode);
     return;
   }
 

@@ -15,6 +15,6 @@ export async function checkRepeat(services: Services, episodeId: number): Promis
   if (!look.ok && look.kind !== "absent") return nextLookAt(episode.repeatCheckedAt, Date.now());
   const failedAnew = look.ok ? hasNewTrouble(incident.seen, look.value) : incident.status === "resolved";
   if (failedAnew && alerts.get(episodeId)?.firing)
-    db.transaction(() => openEpisode(services, episode.alert, hosts.all()));
+    db.transaction(() => openEpisode(services, episode.alert, hosts.all(), true));
   return null;
 }

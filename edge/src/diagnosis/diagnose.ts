@@ -3,6 +3,7 @@ import type { Occasion } from "../incidents/incident-store.ts";
 import type { Incident } from "../incidents/incident.ts";
 import type { Services } from "../objects/services.ts";
 import { newId } from "../storage/ids.ts";
+import { withChange } from "./change.ts";
 import type { Evidence, Finding } from "./diagnosis.ts";
 import { type Advice, learnFromHistory } from "./memory/advice.ts";
 import { findSimilar } from "./memory/recall.ts";
@@ -26,9 +27,10 @@ export function recordDiagnosis(
   incident: Incident,
   occasion: Occasion,
   evidence: Evidence,
-  finding: Finding,
+  found: Finding,
 ): Incident {
   const { incidents, jobs, model } = services;
+  const finding = withChange(found, evidence, incident.openedAt);
   const advised = { ...finding, ...advise(services, incident, finding) };
   const diagnosis: Diagnosis = {
     ...advised,

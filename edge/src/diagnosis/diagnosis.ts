@@ -1,5 +1,6 @@
 import type { ContainerLogs, ContainerState, ContainerStats } from "@deckhand/shared/container";
 import type { Outcome } from "@deckhand/shared/outcome";
+import type { Trouble } from "@deckhand/shared/reports";
 import * as z from "zod";
 
 export const INCIDENT_TYPES = [
@@ -38,6 +39,8 @@ export interface Evidence {
   stats: Outcome<ContainerStats> | null;
   /** Null unless Docker had no logs to give and the host knows a Loki. */
   loki: Outcome<ContainerLogs> | null;
+  /** What the agent saw happen, where it saved this evidence at that moment. */
+  trouble?: Trouble;
 }
 
 /** What the evidence means. */

@@ -9,6 +9,7 @@ import {
   parseFrame,
 } from "@deckhand/shared/protocol";
 import { lookAgainAtHost } from "../incidents/advance.ts";
+import { stir, takeReport } from "../incidents/reports.ts";
 import { log } from "../log.ts";
 import type { Services } from "../objects/services.ts";
 import { takeOffer } from "../tasks/offers.ts";
@@ -40,6 +41,11 @@ export function receiveFrame(services: Services, socket: WebSocket, message: str
       return;
     case "result":
       return settle(services, host, frame.id, frame.outcome);
+    case "report":
+      takeReport(services, host, frame.id, frame.report);
+      return reply(socket, { type: "ack", id: frame.id });
+    case "stirred":
+      return stir(services, host, frame.container);
     case "offer":
       return takeOffer(services, host, frame.tasks);
     case "step_output":

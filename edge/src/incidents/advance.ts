@@ -2,6 +2,7 @@ import type { Services } from "../objects/services.ts";
 import { execute } from "./execute.ts";
 import { isAtRest, placeOf } from "./incident.ts";
 import { investigate } from "./investigate.ts";
+import { currentStep } from "./restart-steps.ts";
 import { verify } from "./verify.ts";
 import { watch } from "./watch.ts";
 
@@ -14,8 +15,9 @@ export async function advanceIncident(services: Services, id: string): Promise<n
   if (isAtRest(status)) return watch(services, incident);
   if (!host || !proposal) return null;
 
-  const approved = { host, container: proposal.containerId };
-  if (status === "executing") return execute(services, incident, proposal, approved);
+  const step = currentStep(incident, proposal);
+  const approved = { host, container: step.containerId };
+  if (status === "executing") return execute(services, incident, step, approved);
   return status === "verifying" && verification ? verify(services, incident, verification, approved) : null;
 }
 

@@ -1,14 +1,12 @@
-import { type Action, commandText } from "@deckhand/shared/actions";
+import type { Action } from "@deckhand/shared/actions";
 import { Refusal } from "../api/refusal.ts";
-import { sendCommand } from "../hosts/ledger.ts";
 import type { Services } from "../objects/services.ts";
 import { type Incident, type Place, isAtRest, placedAt } from "./incident.ts";
-import type { Proposal } from "./proposal.ts";
+import { followersOf } from "./links.ts";
+import { type Proposal, commandsOf } from "./proposal.ts";
+import { orderStep, pendingStep } from "./restart-steps.ts";
 
 // What a person can do to an incident. Nothing here awaits, so of many clicks at once exactly one wins.
-
-/** How long an approved restart may wait for its host. After that, the person may no longer want it. */
-const COMMAND_LIFETIME_MS = 2 * 60_000;
 
 export interface Decision {
   proposalId: string;
@@ -23,39 +21,24 @@ export function findIncident({ incidents }: Services, id: string): Incident {
 }
 
 export function approve(services: Services, id: string, by: string, decision: Decision): void {
-  const { incidents, ledger, jobs, link, settings, db } = services;
-  const { incident, proposal, host } = findUndecided(services, id, decision.proposalId);
+  const { incidents, jobs, db } = services;
+  const { incident, proposal } = findUndecided(services, id, decision.proposalId);
   const action = decision.action ?? proposal.action;
-  const { container, containerId } = proposal;
-  const command = commandText(action, container);
-  const unlessUp = { forMs: settings.verifyMs, troubledRun: incident.seen?.run ?? null };
-  const now = Date.now();
+  const commands = commandsOf(proposal, action).join(", then ");
+  const firstStep = pendingStep(services, incident, 0);
+  if (firstStep === undefined)
+    throw new Refusal(409, "withdrawn", "Those containers have recovered. Nothing was done now.");
 
-  const commandId = db.transaction(() => {
-    const stored =
-      action === "restart"
-        ? ledger.add({
-            host,
-            job: { kind: "incident", subject: incident.id },
-            command: { action, container, containerId, unlessUp },
-            deadline: now + COMMAND_LIFETIME_MS,
-          })
-        : null;
-    incidents.note(incident.id, "approved", `Approved by ${by}: ${command}${because(decision.reason)}`);
-    incidents.update(incident, {
-      status: "executing",
-      reason: link.isOnline(host)
-        ? `Running ${command}.`
-        : `Waiting for the agent on ${host}, which is offline.`,
-      proposal: { ...proposal, decision: { by, at: now, action } },
-      commandId: stored,
-      verification: null,
-    });
+  db.transaction(() => {
+    incidents.note(incident.id, "approved", `Approved by ${by}: ${commands}${because(decision.reason)}`);
+    const decided = { proposal: { ...proposal, decision: { by, at: Date.now(), action } } };
+    if (action === "restart") orderStep(services, incidents.update(incident, decided), firstStep);
+    else {
+      const fetching = { status: "executing", reason: `Running ${commands}.`, commandId: null } as const;
+      incidents.update(incident, { ...decided, ...fetching, verification: null });
+    }
     jobs.schedule("incident", incident.id);
-    return stored;
   });
-  const entry = commandId === null ? undefined : ledger.get(commandId);
-  if (entry) sendCommand(services, entry);
 }
 
 export function reject(services: Services, id: string, by: string, decision: Decision): void {
@@ -82,7 +65,12 @@ export function investigateAgain(services: Services, id: string, by: string, pla
 }
 
 export function dismiss(services: Services, id: string, by: string, reason?: string): void {
-  services.incidents.move(findAtRest(services, id), "closed", `Dismissed by ${by}${because(reason) || "."}`);
+  const incident = findAtRest(services, id);
+  // Left open, its followers would at once open another incident for it.
+  const dismissed = [incident, ...followersOf(services, incident).filter(({ status }) => isAtRest(status))];
+  for (const each of dismissed)
+    services.incidents.move(each, "closed", `Dismissed by ${by}${because(reason) || "."}`);
+  if (incident.causedBy) services.jobs.schedule("incident", incident.causedBy);
 }
 
 /** Keeps what a person says the real cause was. An empty note removes it. */
@@ -97,7 +85,7 @@ function findUndecided(
   services: Services,
   id: string,
   proposalId: string,
-): { incident: Incident; proposal: Proposal; host: string } {
+): { incident: Incident; proposal: Proposal } {
   const incident = findIncident(services, id);
   const { proposal, status, host } = incident;
   const conflict = (code: string, message: string): Refusal =>
@@ -114,7 +102,7 @@ function findUndecided(
   if (Date.now() >= proposal.expiresAt)
     throw conflict("expired", "That proposal has expired. Look again for a fresh one.");
   if (status !== "awaiting_approval") throw conflict("withdrawn", "That proposal was withdrawn.");
-  return { incident, proposal, host };
+  return { incident, proposal };
 }
 
 function findAtRest(services: Services, id: string): Incident {

@@ -7,8 +7,9 @@ import type { Services } from "../objects/services.ts";
 import { count } from "../wording.ts";
 import { gather, notAvailable } from "./gather.ts";
 import type { Incident, Place } from "./incident.ts";
-import { isNewCause, propose } from "./investigate.ts";
-import type { Proposal } from "./proposal.ts";
+import type { PlanStep } from "./proposal.ts";
+import { isNewCause, propose } from "./respond.ts";
+import { orderStep, pendingStep, planStopped, subjectOf } from "./restart-steps.ts";
 import { newVerification } from "./verification.ts";
 import { failRestart } from "./verify.ts";
 
@@ -16,14 +17,14 @@ import { failRestart } from "./verify.ts";
 export async function execute(
   services: Services,
   incident: Incident,
-  proposal: Proposal,
+  step: PlanStep,
   place: Place,
 ): Promise<number | null> {
   const entry = incident.commandId === null ? undefined : services.ledger.get(incident.commandId);
   if (!entry) return fetchLogs(services, incident, place);
   if (entry.outcome) return takeOutcome(services, incident, place, entry.outcome);
 
-  const giveUpAt = lastChance(entry, proposal);
+  const giveUpAt = lastChance(entry, step);
   if (Date.now() < giveUpAt) return giveUpAt;
   const silence =
     entry.sentAt === null
@@ -33,7 +34,7 @@ export async function execute(
   return Date.now();
 }
 
-function lastChance({ sentAt, deadline }: LedgerEntry, { stopTimeoutSeconds }: Proposal): number {
+function lastChance({ sentAt, deadline }: LedgerEntry, { stopTimeoutSeconds }: PlanStep): number {
   return (
     deadline + (sentAt === null ? 0 : CONTROL_DEADLINE_MS + stopTimeoutSeconds * 1000 + RESTART_MARGIN_MS)
   );
@@ -46,23 +47,31 @@ async function takeOutcome(
   outcome: Outcome<unknown>,
 ): Promise<number | null> {
   const { incidents } = services;
+  const subject = subjectOf(services, incident);
+  const isPlan = incident.proposal?.plan !== undefined;
   if (outcome.ok || outcome.kind === "unknown" || outcome.kind === "timed_out") {
-    const verification = newVerification(outcome.ok, incident.seen?.run ?? null, Date.now());
+    const verification = newVerification(outcome.ok, subject.seen?.run ?? null, Date.now());
     const reason = outcome.ok
-      ? "Restarted. Checking that it holds."
+      ? `Restarted${isPlan ? ` ${subject.container}` : ""}. Checking that it holds.`
       : `It is not known whether the restart ran, because ${outcome.reason}. It will not be sent again. Checking the container.`;
     incidents.move(incident, "verifying", reason, { verification });
   } else if (outcome.kind === "recovered") {
-    incidents.move(
-      incident,
-      "watching",
-      "Not restarted: the container had come back by itself and stayed up.",
-    );
+    const reason = `Not restarted: ${isPlan ? subject.container : "the container"} had come back by itself and stayed up.`;
+    const next = pendingStep(services, incident, (incident.step ?? 0) + 1);
+    services.db.transaction(() => {
+      const skipped = incidents.move(incident, next === undefined ? "watching" : "executing", reason);
+      if (next !== undefined) orderStep(services, skipped, next);
+    });
   } else if (outcome.kind === "failed") {
     return failRestart(services, incident, place, `The restart failed, because ${outcome.reason}.`);
   } else {
     const blind = !["refused", "absent"].includes(outcome.kind);
-    incidents.move(incident, "failed", `The restart did not run, because ${outcome.reason}.`, { blind });
+    incidents.move(
+      incident,
+      "failed",
+      `${planStopped(incident)}The restart did not run, because ${outcome.reason}.`,
+      { blind },
+    );
   }
   return Date.now();
 }

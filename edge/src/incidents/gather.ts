@@ -67,6 +67,6 @@ export function gapsIn({ state, logs, stats, loki }: Evidence): string[] {
   return answers.flatMap(([tool, answer]) => (answer && !answer.ok ? [notAvailable(tool, answer)] : []));
 }
 
-function alertsOf({ alerts }: Services, { id }: Incident): Evidence["alerts"] {
+export function alertsOf({ alerts }: Services, { id }: Incident): Evidence["alerts"] {
   return alerts.ofIncident(id).map(({ name, summary }) => ({ name, summary }));
 }

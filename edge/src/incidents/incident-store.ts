@@ -116,6 +116,15 @@ export class IncidentStore {
     )[0];
   }
 
+  lastEnded(host: string | null, container: string | null): Incident | undefined {
+    const ended = "status IN ('resolved', 'closed') AND merged_into IS NULL";
+    return this.#select(
+      `container = ? AND host = ? AND ${ended} ORDER BY number DESC LIMIT 1`,
+      container,
+      host,
+    )[0];
+  }
+
   /** The incidents that this one caused, oldest first. */
   causedBy({ id }: Incident): Incident[] {
     return this.#select("incident ->> 'causedBy' = ? ORDER BY number", id);
@@ -171,16 +180,24 @@ export class IncidentStore {
     return this.#timeline.of(id);
   }
 
-  keepEvidence(id: string, occasion: Occasion, evidence: Evidence): void {
+  keepEvidence(id: string, occasion: Occasion | "recorded", evidence: Evidence): void {
     const query = "INSERT OR REPLACE INTO evidence VALUES (?, ?, ?, ?)";
     this.#db.run(query, id, occasion, Date.now(), JSON.stringify(evidence));
   }
 
   /** Newest first. */
   evidence(id: string): KeptEvidence[] {
-    const query = "SELECT occasion, at, evidence FROM evidence WHERE incident_id = ? ORDER BY rowid DESC";
+    const query = `SELECT occasion, at, evidence FROM evidence WHERE incident_id = ? AND occasion != 'recorded'
+      ORDER BY rowid DESC`;
     const rows = this.#db.all<{ occasion: Occasion; at: number; evidence: string }>(query, id);
     return rows.map((row) => ({ ...row, evidence: JSON.parse(row.evidence) as Evidence }));
+  }
+
+  /** What the agent last reported, which waits here to be examined. */
+  recorded(id: string): Evidence | undefined {
+    const query = "SELECT evidence FROM evidence WHERE incident_id = ? AND occasion = 'recorded'";
+    const row = this.#db.first<{ evidence: string }>(query, id);
+    return row && (JSON.parse(row.evidence) as Evidence);
   }
 
   #write(query: string, incident: Incident): void {

@@ -4,6 +4,7 @@ import type { HostHint } from "../alerts/host-hint.ts";
 import type { Target } from "../alerts/target.ts";
 import type { Diagnosis } from "../diagnosis/diagnose.ts";
 import { newId } from "../storage/ids.ts";
+import type { Neighbours } from "./neighbours.ts";
 import type { Proposal } from "./proposal.ts";
 import type { Sighting } from "./sighting.ts";
 import type { Verification } from "./verification.ts";
@@ -70,6 +71,14 @@ export interface Incident {
   causedBy?: string;
   /** The incident that was resolved shortly before the same fault came back as this one. */
   relapseOf?: string;
+  relapsedAs?: string;
+  /** Left out where an alert or another incident opened it. */
+  openedBy?: "recorder";
+  /** The id of the agent's report whose evidence is kept and not yet examined. */
+  unreadReport?: string;
+  neighbours?: Neighbours;
+  /** The place in its plan of the restart under way. */
+  step?: number;
 }
 
 type Opening = Pick<Incident, "status" | "title" | "severity" | "host" | "container" | "reason" | "search">;
@@ -93,6 +102,17 @@ export function newIncident(opening: Opening): Incident {
     note: null,
     ...opening,
   };
+}
+
+/** For a container that is already found. */
+export function newIncidentAt({ host, container }: Place, title: string, severity: Severity): Incident {
+  const search = {
+    target: { name: container, id: null, compose: null },
+    hint: null,
+    enrolled: true,
+    choices: [],
+  };
+  return newIncident({ status: "investigating", title, severity, host, container, reason: null, search });
 }
 
 export function isOpen(status: Status): boolean {

@@ -23,8 +23,6 @@ export interface PlanStep {
   container: string;
   containerId: string;
   stopTimeoutSeconds: number;
-  /** The start time of the run that was in trouble. */
-  run: string | null;
 }
 
 export interface Proposal {

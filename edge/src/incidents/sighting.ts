@@ -1,6 +1,8 @@
 import { type ContainerState, isWell } from "@deckhand/shared/container";
 
 const SHORTEST_GAP_MS = 2000;
+/** Compose may hold a container this long, until what it depends on is healthy. */
+const TRANSIT_MS = 2 * 60_000;
 const LONGEST_GAP_MS = 15 * 60_000;
 
 /** What we last knew of a container: enough to tell whether anything has happened since. */
@@ -43,12 +45,18 @@ export function hasNewTrouble(seen: Sighting | null, state: ContainerState): boo
   return isFailing(state) && (!seen.failing || seen.run !== state.startedAt);
 }
 
+/** Made and about to start, or on its way out, as in a redeploy. */
+export function isInTransit({ status, createdAt, startError }: ContainerState, now: number): boolean {
+  const isNew = status === "created" && !startError && now - Date.parse(createdAt ?? "") < TRANSIT_MS;
+  return isNew || status === "removing";
+}
+
 /** Looks come less often as a wait grows. */
 export function nextLookAt(since: number, now: number, longestGapMs = LONGEST_GAP_MS): number {
   return now + Math.min(Math.max((now - since) / 4, SHORTEST_GAP_MS), longestGapMs);
 }
 
 /** A check that is still starting has not failed. */
-function isFailing({ status, health }: ContainerState): boolean {
+export function isFailing({ status, health }: ContainerState): boolean {
   return status !== "running" || health?.status === "unhealthy";
 }

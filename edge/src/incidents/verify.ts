@@ -1,13 +1,15 @@
-import type { ContainerState } from "@deckhand/shared/container";
+import { type ContainerState, isWell } from "@deckhand/shared/container";
 import { recordDiagnosis } from "../diagnosis/diagnose.ts";
 import { type Evidence, NOTHING_WRONG } from "../diagnosis/diagnosis.ts";
 import { diagnoseByRules } from "../diagnosis/rules/diagnose.ts";
 import type { Services } from "../objects/services.ts";
 import { duration } from "../wording.ts";
 import { gather, notAvailable } from "./gather.ts";
-import type { Incident, Place } from "./incident.ts";
-import { isNewCause, propose } from "./investigate.ts";
+import { type Incident, type Place, isOpen } from "./incident.ts";
+import { wakeFollowers } from "./links.ts";
 import { probeLogLastsMs } from "./probes.ts";
+import { isNewCause, propose } from "./respond.ts";
+import { orderStep, pendingStep, planStopped, subjectOf } from "./restart-steps.ts";
 import { nextLookAt, nextSighting } from "./sighting.ts";
 import { type Verification, judge } from "./verification.ts";
 
@@ -24,7 +26,9 @@ export async function verify(
   const { incidents, link, settings, db } = services;
   // An alert that came since the approval needs evidence of its own before the incident may end.
   const isOver = so.windowOpenedAt !== null && Date.now() >= so.windowOpenedAt + settings.verifyMs;
-  const evidence = asRead.lookWanted && isOver ? await gather(services, asRead, place, true) : null;
+  const isPlan = asRead.proposal?.plan !== undefined;
+  const evidence =
+    asRead.lookWanted && isOver && !isPlan ? await gather(services, asRead, place, true) : null;
   const look =
     evidence?.state ??
     (await link.ask(place.host, { tool: "docker_inspect", container: place.container }, { urgent: true }));
@@ -34,6 +38,8 @@ export async function verify(
   const verdict = judge(so, look, now, settings.verifyMs);
   const window = duration(settings.verifyMs);
   if (verdict.is === "failed") return failRestart(services, incident, place, verdict.reason);
+  if (verdict.is === "held" && isPlan && look.ok)
+    return concludeStep(services, incident, look.value, place.host);
 
   return db.transaction(() => {
     if (verdict.is === "held") {
@@ -54,6 +60,47 @@ export async function verify(
       probeLogLastsMs(look.ok ? look.value.health : null),
     );
     return now + Math.min(gap, untilEnd > 0 ? untilEnd : LOOK_GAP_MS);
+  });
+}
+
+/** One restart of a plan has held. The plan goes on only while the container that the others need is well. */
+async function concludeStep(
+  services: Services,
+  asRead: Incident,
+  state: ContainerState,
+  host: string,
+): Promise<number | null> {
+  const { incidents, restarts, link, settings, db } = services;
+  const container = asRead.proposal?.containerId ?? state.id;
+  const own = await link.ask(host, { tool: "docker_inspect", container }, { urgent: true });
+  return db.transaction(() => {
+    const incident = incidents.ifUnmoved(asRead);
+    if (!incident) return null;
+    const subject = subjectOf(services, incident);
+    const held = `The restart of ${state.name} held: it stayed well for ${duration(settings.verifyMs)}.`;
+    const seen = { ...nextSighting(null, state, Date.now()), unproven: false };
+    restarts.record(subject, "held");
+    incidents.note(incident.id, "held", held);
+    if (subject.id === incident.id) incidents.update(incident, { seen });
+    else if (isOpen(subject.status)) incidents.move(subject, "resolved", held, { seen });
+
+    const expectedRun = subject.id === incident.id ? state.startedAt : incident.seen?.run;
+    const hasRelapsed =
+      own.ok &&
+      (!isWell(own.value) || (incident.seen?.unproven === false && own.value.startedAt !== expectedRun));
+    if (!own.ok || hasRelapsed) {
+      const why = own.ok ? "has failed again" : `could not be checked, because ${own.reason}`;
+      incidents.move(incident, "failed", `${planStopped(incident)}${incident.container} ${why}.`);
+      return Date.now();
+    }
+    const next = pendingStep(services, incident, (incident.step ?? 0) + 1);
+    if (next !== undefined) {
+      orderStep(services, incident, next);
+      return Date.now();
+    }
+    incidents.move(incident, "resolved", "Every restart of the plan held.", { lookWanted: false });
+    wakeFollowers(services, incident);
+    return null;
   });
 }
 
@@ -83,6 +130,7 @@ function concludeHeld(
   }
   const seen = { ...nextSighting(null, state, Date.now()), unproven: false };
   incidents.move(incident, "resolved", held, { seen, lookWanted: false });
+  wakeFollowers(services, incident);
   return null;
 }
 
@@ -94,11 +142,14 @@ export async function failRestart(
   reason: string,
 ): Promise<number | null> {
   const { incidents, restarts, db } = services;
-  const evidence = await gather(services, asRead, place, true);
+  const evidence = await gather(services, subjectOf(services, asRead), place, true);
   return db.transaction(() => {
-    const incident = incidents.ifUnmoved(asRead);
-    if (!incident) return null;
-    const failed = incidents.move(incident, "failed", reason);
+    const lead = incidents.ifUnmoved(asRead);
+    if (!lead) return null;
+    const incident = subjectOf(services, lead);
+    const stopped = incidents.move(lead, "failed", planStopped(lead) + reason);
+    if (!isOpen(incident.status)) return Date.now();
+    const failed = incident.id === lead.id ? stopped : incidents.move(incident, "failed", reason);
     const { state } = evidence;
     // With nothing to see, the earlier diagnosis is still the best that we have.
     if (!state.ok) return Date.now();

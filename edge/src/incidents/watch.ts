@@ -1,21 +1,21 @@
 import type { ContainerState } from "@deckhand/shared/container";
 import type { Failure } from "@deckhand/shared/outcome";
+import { STOPPED } from "../diagnosis/chain.ts";
 import { recordDiagnosis } from "../diagnosis/diagnose.ts";
 import { NOTHING_WRONG } from "../diagnosis/diagnosis.ts";
-import { diagnoseByRules } from "../diagnosis/rules/diagnose.ts";
 import type { Services } from "../objects/services.ts";
-import { duration } from "../wording.ts";
-import { gather } from "./gather.ts";
-import { type Incident, type Place, placeOf } from "./incident.ts";
-import { isNewCause, propose } from "./investigate.ts";
-import { hasNewTrouble, nextLookAt, nextSighting } from "./sighting.ts";
-
-const LONGEST_GAP_WHILE_ASKING_MS = 60_000;
-const MOST_DOUBLINGS = 6;
+import { type Examination, examine } from "./examine.ts";
+import { type Incident, type Place, isAtRest, placeOf } from "./incident.ts";
+import { followersOf, leadOf } from "./links.ts";
+import { replan } from "./plan.ts";
+import { followRecovery, nextLook, expiryOf } from "./recovery.ts";
+import { isNewCause, markRead, respond } from "./respond.ts";
+import { hasNewTrouble, isFailing, isInTransit, nextLookAt } from "./sighting.ts";
 
 /** Follows an open incident while nothing of ours runs: it may recover, change its cause, or go. */
-export async function watch(services: Services, asRead: Incident): Promise<number | null> {
+export async function watch(services: Services, stored: Incident): Promise<number | null> {
   const { incidents, link } = services;
+  const asRead = replan(services, stored);
   if (Date.now() >= expiryOf(asRead)) {
     incidents.move(
       asRead,
@@ -26,6 +26,10 @@ export async function watch(services: Services, asRead: Incident): Promise<numbe
   }
   const place = placeOf(asRead);
   if (!place) return watchUnplaced(services, asRead);
+  const lead = leadOf(services, asRead);
+  // The plan under way needs this incident as it was when it was approved.
+  if (lead && !isAtRest(lead.status) && lead.status !== "investigating") return nextLook(asRead);
+  if (asRead.unreadReport && !asRead.causedBy && !asRead.blind) return reconsider(services, asRead, place);
 
   const look = await link.ask(place.host, { tool: "docker_inspect", container: place.container });
   const incident = incidents.ifUnmoved(asRead);
@@ -35,6 +39,9 @@ export async function watch(services: Services, asRead: Incident): Promise<numbe
     return lookAgain(services, incident, "The container can be seen now.");
 
   const state = look.value;
+  if (isInTransit(state, Date.now()) && state.id !== incident.seen.id)
+    return nextLookAt(Date.now(), Date.now());
+  if (incident.causedBy) return watchFollower(services, incident, state);
   if (incident.status === "awaiting_approval" && incident.proposal?.containerId !== state.id) {
     incidents.move(incident, "watching", "The proposal is withdrawn: the container was recreated since.");
     return Date.now();
@@ -42,6 +49,17 @@ export async function watch(services: Services, asRead: Incident): Promise<numbe
   if (incident.lookWanted || hasNewTrouble(incident.seen, state))
     return reconsider(services, incident, place);
   return followRecovery(services, incident, state);
+}
+
+/** While its cause's incident is open it only waits. After that, whatever is still wrong is its own. */
+function watchFollower(services: Services, incident: Incident, state: ContainerState): number | null {
+  const lead = leadOf(services, incident);
+  const isReplaced = incident.proposal?.containerId !== state.id;
+  if (isFailing(state) && (!lead || isReplaced)) return lookAgain(services, incident, "It is still failing.");
+  if (!lead && incident.lookWanted) return lookAgain(services, incident, "There is news.");
+  const next = followRecovery(services, incident, state);
+  if (lead && (next === null || incident.seen?.id !== state.id)) services.jobs.schedule("incident", lead.id);
+  return next;
 }
 
 function watchUnplaced(services: Services, incident: Incident): number | null {
@@ -65,6 +83,7 @@ function watchUnseen(services: Services, incident: Incident, why: Failure): numb
   }
   if (alerts.anyFiring(incident.id)) return nextLook(incident);
   incidents.move(incident, "closed", "The container is gone, and no alert on it is firing.");
+  if (incident.causedBy) services.jobs.schedule("incident", incident.causedBy);
   return null;
 }
 
@@ -76,64 +95,53 @@ function lookAgain({ incidents }: Services, incident: Incident, why: string): nu
 /** Something happened to the container. Asks a person again only if it is not what they have already seen. */
 async function reconsider(services: Services, asRead: Incident, place: Place): Promise<number | null> {
   const { incidents, db } = services;
-  const evidence = await gather(services, asRead, place);
+  const examination = await examine(services, asRead, place);
+  const { evidence, finding, live } = examination;
   return db.transaction(() => {
     const incident = incidents.ifUnmoved(asRead);
     if (!incident) return null;
-    if (!evidence.state.ok) return nextLook(incident);
-    const state = evidence.state.value;
-    const finding = diagnoseByRules(evidence);
-    const isAnother = incident.proposal?.containerId !== state.id && finding.signature !== NOTHING_WRONG;
-    if (isAnother || isNewCause(incident, finding)) {
+    if (!evidence.state.ok || (!live.ok && live.kind !== "absent")) return nextLook(incident);
+    if (wasStoppedOnPurpose(services, incident, examination)) {
+      incidents.move(incident, "closed", "The container was stopped, and no alert on it is firing.");
+      return null;
+    }
+    if (isNews(incident, examination)) {
       incidents.note(incident.id, "investigating", "There is new trouble. Looking again.");
-      propose(services, recordDiagnosis(services, incident, "diagnosis", evidence, finding), finding, state);
+      respond(services, incident, examination);
       return Date.now();
     }
-    const noted = incidents.update(incident, { lookWanted: false });
+    const noted = incidents.update(incident, { ...markRead(incident, examination), lookWanted: false });
     // The same fault can turn from a crash into a loop.
     const { diagnosis } = incident;
-    if (finding.type === "restart_loop" && diagnosis?.by === "rules" && diagnosis.type !== finding.type) {
+    if (
+      finding.type === "restart_loop" &&
+      diagnosis?.by === "rules" &&
+      diagnosis.type !== finding.type &&
+      !incident.proposal?.plan
+    ) {
       recordDiagnosis(services, noted, "diagnosis", evidence, finding);
     }
-    return followRecovery(services, noted, state);
+    const isSameContainer = live.ok && live.value.id === noted.seen?.id;
+    return isSameContainer || (live.ok && !examination.report)
+      ? followRecovery(services, noted, live.value)
+      : Date.now();
   });
 }
 
-function followRecovery(
-  { incidents, alerts, settings }: Services,
+function isNews(incident: Incident, { evidence, finding, neighbours }: Examination): boolean {
+  if (finding.signature === NOTHING_WRONG || !evidence.state.ok) return false;
+  const isAnother = incident.proposal?.containerId !== evidence.state.value.id;
+  const hasNewCulprit = neighbours?.down.some((name) => !incident.neighbours?.down.includes(name)) ?? false;
+  return (
+    isAnother || isNewCause(incident, finding) || (hasNewCulprit && incident.status === "awaiting_approval")
+  );
+}
+
+function wasStoppedOnPurpose(
+  services: Services,
   incident: Incident,
-  state: ContainerState,
-): number | null {
-  const now = Date.now();
-  const seen = nextSighting(incident.seen, state, now);
-  if (JSON.stringify(seen) !== JSON.stringify(incident.seen)) incidents.update(incident, { seen });
-  const isFiring = alerts.anyFiring(incident.id);
-  if (seen.wellSince === null || (isFiring && !seen.unproven)) return nextLook(incident);
-
-  const stayMs = settings.verifyMs * 2 ** Math.min(incident.recoveries, MOST_DOUBLINGS);
-  if (now - seen.wellSince < stayMs)
-    return Math.min(nextLookAt(seen.wellSince, now), seen.wellSince + stayMs, expiryOf(incident));
-
-  const stayed = `the container has stayed up for ${duration(now - seen.wellSince)}`;
-  const proven = { seen: { ...seen, unproven: false } };
-  if (!isFiring) {
-    const withdrawn = incident.status === "awaiting_approval" ? " The proposal is withdrawn." : "";
-    incidents.move(incident, "resolved", `No alert is firing, and ${stayed}.${withdrawn}`, proven);
-    return null;
-  }
-  // Any failure from here on is news, even one that a person has already been asked about.
-  const recovered = { ...proven, recoveries: incident.recoveries + 1, knownCauses: [] };
-  const opening =
-    incident.status === "awaiting_approval" ? "The proposal is withdrawn: it came back" : "It came back";
-  const reason = `${opening}, and ${stayed}. This resolves when its alert ends.`;
-  return nextLook(incidents.move(incident, "watching", reason, recovered));
-}
-
-function nextLook(incident: Incident): number {
-  const longestGap = incident.status === "awaiting_approval" ? LONGEST_GAP_WHILE_ASKING_MS : undefined;
-  return Math.min(nextLookAt(incident.statusSince, Date.now(), longestGap), expiryOf(incident));
-}
-
-function expiryOf({ status, proposal }: Incident): number {
-  return status === "awaiting_approval" && proposal ? proposal.expiresAt : Infinity;
+  { finding, report }: Examination,
+): boolean {
+  if (report || !STOPPED.has(finding.signature) || !isNewCause(incident, finding)) return false;
+  return !services.alerts.anyFiring(incident.id) && followersOf(services, incident).length === 0;
 }

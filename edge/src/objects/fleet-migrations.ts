@@ -7,6 +7,7 @@ import { RUNBOOK_TABLES } from "../diagnosis/runbooks/runbook-store.ts";
 import { HOST_TABLES } from "../hosts/host-store.ts";
 import { LEDGER_TABLES } from "../hosts/ledger.ts";
 import { CAUSE_INDEX, INCIDENT_TABLES } from "../incidents/incident-store.ts";
+import { REPORT_TABLES } from "../incidents/reports.ts";
 import { OUTBOX_TABLES } from "../notify/outbox.ts";
 import { JOB_TABLES } from "../storage/jobs.ts";
 import type { Migration } from "../storage/migrate.ts";
@@ -22,5 +23,5 @@ export const FLEET_MIGRATIONS: Migration[] = [
     number: 3,
     sql: `ALTER TABLE timeline RENAME incident_id TO subject; ${TASK_TABLES}${SPEND_TABLES}${OUTPUT_TABLES}${OUTBOX_TABLES}${BOARD_TABLES}`,
   },
-  { number: 4, sql: CAUSE_INDEX },
+  { number: 4, sql: CAUSE_INDEX + REPORT_TABLES },
 ];

@@ -3,7 +3,7 @@ import { type Finding, NOTHING_WRONG } from "../diagnosis.ts";
 import type { PastRestart } from "./restart-history.ts";
 
 /** A restart that buys less than this has not helped. */
-const WORTHWHILE_MS = 10 * 60_000;
+export const WORTHWHILE_MS = 10 * 60_000;
 
 export interface Advice extends Pick<Finding, "restartHelps" | "fix"> {
   /** What restarts have done for this fault in this container. */

@@ -62,5 +62,6 @@ export function findSimilar(services: Services, incident: Incident, finding: Fin
 function outcomeOf({ restarts }: Services, past: Incident): string {
   const restart = restarts.lastOf(past);
   if (restart) return `Restarted; ${describeHolds([restart])}.`;
+  if (past.relapsedAs) return "It came back by itself, but that did not hold.";
   return past.reason ?? "Nothing has been done yet.";
 }

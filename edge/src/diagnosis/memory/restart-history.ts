@@ -48,6 +48,13 @@ export class RestartHistory {
     this.#db.run(query, troubleBegan(state, Date.now()), state.name, host);
   }
 
+  /** The same fault came back too soon for the restart to count as a cure. */
+  markDidNotHold({ id, host, container }: Incident): void {
+    const query =
+      "UPDATE restarts SET outcome = 'failed' WHERE container = ? AND host = ? AND incident_id = ?";
+    this.#db.run(query, container, host, id);
+  }
+
   /** For this container and this kind of fault, oldest first. */
   thisWeek({ host, container }: Incident, signature: string, now: number): PastRestart[] {
     const query = `SELECT ${COLUMNS} FROM restarts WHERE container = ? AND host = ? AND at > ? AND signature = ? ORDER BY at`;

@@ -1,6 +1,7 @@
 import { commandText } from "@deckhand/shared/actions";
 import { type Outcome, succeed } from "@deckhand/shared/outcome";
 import { type Incident, isOpen } from "../../incidents/incident.ts";
+import { followersOf } from "../../incidents/links.ts";
 import { ACTION_FOR } from "../../incidents/proposal.ts";
 import { asProse } from "../../markdown.ts";
 import type { Services } from "../../objects/services.ts";
@@ -30,7 +31,8 @@ export async function consultModel(services: Services, id: string): Promise<null
       !byRules ||
       !evidence ||
       byRules.consultation === "ended" ||
-      !isOpen(incident.status)
+      !isOpen(incident.status) ||
+      incident.causedBy
     )
       return;
 
@@ -81,7 +83,12 @@ async function investigate(
   );
   let tokens = 0;
   const result = await converse({
-    evidence: describeEvidence(evidence, byRules, exhibits),
+    evidence: describeEvidence(
+      evidence,
+      byRules,
+      exhibits,
+      followersOf(services, incident).map(({ container }) => container ?? ""),
+    ),
     background,
     async ask(question) {
       const reply = await model.ask(question);
@@ -155,7 +162,7 @@ function adopt(
   // The table picks the action and the target stays. A new id voids any button that showed the old command.
   const { proposal, status } = incident;
   const action = ACTION_FOR[type];
-  if (status !== "awaiting_approval" || !proposal || proposal.action === action) return;
+  if (status !== "awaiting_approval" || !proposal || proposal.plan || proposal.action === action) return;
   incidents.note(incident.id, "proposed", `Proposed instead: ${commandText(action, proposal.container)}`);
   incidents.update(incident, { proposal: { ...proposal, id: newId(), action } });
 }

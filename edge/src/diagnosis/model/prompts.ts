@@ -1,6 +1,7 @@
 import { gapsIn } from "../../incidents/gather.ts";
 import { shorten } from "../../wording.ts";
 import { describePast } from "../analysis.ts";
+import { describeChange } from "../change.ts";
 import type { Evidence, Finding, IncidentType } from "../diagnosis.ts";
 import type { SimilarIncident } from "../memory/recall.ts";
 import type { RunbookText } from "../runbooks/runbook-store.ts";
@@ -65,7 +66,12 @@ Restart helps: <likely, unlikely or unknown>
 
 export const ANSWER_NOW = "No tool calls are left. Answer now, in the form asked for, from what you have.";
 
-export function describeEvidence(evidence: Evidence, byRules: Finding, exhibits: Exhibits): string {
+export function describeEvidence(
+  evidence: Evidence,
+  byRules: Finding,
+  exhibits: Exhibits,
+  dependents: string[],
+): string {
   const { container, alerts, state, logs, stats, loki } = evidence;
   const source = loki?.ok ? "loki" : "logs";
   const read = loki?.ok ? loki : logs;
@@ -77,6 +83,14 @@ export function describeEvidence(evidence: Evidence, byRules: Finding, exhibits:
       alerts.map(({ name, summary }) => [name, summary].filter(Boolean).join(": ")),
     ),
     State: state.ok && exhibits.state(state.value),
+    "Changed since it last worked":
+      state.ok &&
+      state.value.change &&
+      exhibits.lines("the changes", "state", [
+        `At ${state.value.change.at}`,
+        ...describeChange(state.value.change),
+      ]),
+    "Containers that fail because this one is down": dependents.join(", "),
     Stats: stats?.ok && exhibits.stats(container, stats.value),
     "Log, oldest first": read.ok && exhibits.logs(container, source, read.value),
     // The rules read the whole log, so these may be lines that were cut above.

@@ -8,7 +8,7 @@ import { explainRunning } from "./verdicts/running.ts";
 
 /** Says what is wrong with a container and whether a restart will help. Pure, and needs no model. */
 export function diagnoseByRules(evidence: Evidence): Finding {
-  const finding = explain(evidence);
+  const finding = asWitnessed(explain(evidence), evidence);
   return { ...finding, evidence: finding.evidence.slice(0, MAX_QUOTES) };
 }
 
@@ -21,4 +21,18 @@ function explain(evidence: Evidence): Finding {
     explainIdle(scene, state.status) ??
     (scene.alive ? explainRunning(scene, state) : explainEnd(scene, state))
   );
+}
+
+/** The agent reports no stop that went through Docker, so what looks like one was something else. */
+function asWitnessed(finding: Finding, { trouble, state }: Evidence): Finding {
+  if (!trouble || !state.ok || finding.signature !== "stopped") return finding;
+  return {
+    ...finding,
+    type: "app_crash",
+    signature: "signalled",
+    cause: `It was ended by a signal that did not come through Docker (exit code ${state.value.exitCode}).`,
+    restartHelps: "likely",
+    fix: "Start it again. The host's journal and `dmesg` may say what ended it.",
+    confidence: "low",
+  };
 }

@@ -1,0 +1,99 @@
+import type { ContainerState, ContainerSummary } from "@deckhand/shared/container";
+import { type Finding, NOTHING_WRONG } from "../diagnosis/diagnosis.ts";
+import { CRASH } from "../diagnosis/rules/verdicts/from-line.ts";
+
+/** A run that ends well within this was a job, such as a migration, and nobody misses it. */
+const LONGEST_JOB_MS = 60_000;
+/** Findings that show a failure and do not explain it. */
+const SYMPTOMS = new Set([CRASH, "unhealthy", "hung", "requests-failing"]);
+
+/** Another container that a failing one may need. */
+export interface Dependency {
+  container: ContainerSummary;
+  /** Compose says so, directly or through other services. */
+  isDeclared: boolean;
+  /** The lines that prove the failure name it. */
+  isNamed: boolean;
+}
+
+/** The likeliest first. A name counts only within the same Compose project, or outside any. */
+export function dependenciesOf(
+  own: ContainerSummary,
+  all: ContainerSummary[],
+  finding: Finding,
+): Dependency[] {
+  const peers = all.filter(
+    ({ name, compose }) =>
+      name !== own.name &&
+      !compose?.oneOff &&
+      compose?.project === own.compose?.project &&
+      (compose === null || compose.service !== own.compose?.service),
+  );
+  const declared = new Set(own.dependsOn);
+  for (const service of declared) {
+    for (const peer of peers)
+      if (peer.compose?.service === service) for (const next of peer.dependsOn ?? []) declared.add(next);
+  }
+  const words = hostWords(finding);
+  return peers
+    .map((container) => ({
+      container,
+      isDeclared:
+        declared.has(container.compose?.service ?? "") || own.networkOf?.startsWith(container.id) === true,
+      isNamed: [container.name, container.compose?.service].some(
+        (name) => name && words.has(name.toLowerCase()),
+      ),
+    }))
+    .filter(({ isDeclared, isNamed }) => isDeclared || isNamed)
+    .toSorted((one, other) => Number(other.isNamed) - Number(one.isNamed));
+}
+
+/** The words of the quoted lines that could be a host's name: not `lib/db`, `db.js` or `DB_URL`. */
+function hostWords({ evidence }: Finding): Set<string> {
+  const lines = evidence.filter(({ source }) => ["logs", "loki", "health"].includes(source));
+  const words = lines.flatMap(({ text }) => text.toLowerCase().match(/(?<![\w.-]|[^/]\/)\w[\w.-]*/g) ?? []);
+  return new Set(words.map((word) => word.replace(/\.$/, "")));
+}
+
+/** Whether that dependency, being down, is why the container failed. A fault of its own stays its own. */
+export function explains(
+  { isDeclared, isNamed }: Dependency,
+  down: ContainerState,
+  failing: ContainerState,
+  { type, signature }: Finding,
+): boolean {
+  if (signature === NOTHING_WRONG || type === "oom") return false;
+  const cannotReach = type === "dependency_failure" || type === "network_error";
+  if (isDeclared && isNamed) return cannotReach || !isFinishedJob(down);
+  // One that ended before this container was made is a leftover with a common name.
+  if (isNamed) return cannotReach && (down.status !== "exited" || endedSince(down, failing.createdAt));
+  return (cannotReach || SYMPTOMS.has(signature)) && !isFinishedJob(down);
+}
+
+function isFinishedJob({
+  status,
+  exitCode,
+  health,
+  restartPolicy,
+  startedAt,
+  finishedAt,
+}: ContainerState): boolean {
+  const isMeantToStay = health !== null || ["always", "unless-stopped"].includes(restartPolicy);
+  const ranMs = Date.parse(finishedAt ?? "") - Date.parse(startedAt ?? "");
+  return status === "exited" && exitCode === 0 && !isMeantToStay && ranMs < LONGEST_JOB_MS;
+}
+
+function endedSince({ finishedAt }: ContainerState, time: string | null): boolean {
+  return Date.parse(finishedAt ?? "") >= Date.parse(time ?? "");
+}
+
+/** Each item after all that it needs, and otherwise in the order given. A cycle is cut where it is met. */
+export function dependenciesFirst<Item extends { name: string; needs: string[] }>(items: Item[]): Item[] {
+  const met = new Set<Item>();
+  const visit = (item: Item): Item[] => {
+    if (met.has(item)) return [];
+    met.add(item);
+    return [...items.filter(({ name }) => item.needs.includes(name)).flatMap(visit), item];
+  };
+  return items.flatMap(visit);
+}

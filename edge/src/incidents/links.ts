@@ -1,0 +1,75 @@
+// One failure can cause others. Its incident leads, and theirs follow: they ask for nothing themselves.
+import { worseSeverity } from "../alerts/alert.ts";
+import { asCauseOfOthers } from "../diagnosis/chain.ts";
+import { recordDiagnosis } from "../diagnosis/diagnose.ts";
+import { diagnoseByRules } from "../diagnosis/rules/diagnose.ts";
+import type { Services } from "../objects/services.ts";
+import { type Incident, isAtRest, isOpen, newIncidentAt } from "./incident.ts";
+
+export function followersOf({ incidents }: Services, lead: Incident): Incident[] {
+  return incidents.causedBy(lead).filter(({ status }) => isOpen(status));
+}
+
+export function leadOf({ incidents }: Services, { causedBy }: Incident): Incident | undefined {
+  const lead = causedBy === undefined ? undefined : incidents.get(causedBy);
+  return lead && isOpen(lead.status) ? lead : undefined;
+}
+
+/** The incident at the root of a dependency's failure. It opens one, since a stop on purpose opens none. */
+export function findLead(services: Services, incident: Incident, dependency: string): Incident | undefined {
+  const { incidents, jobs } = services;
+  const { host, container, severity } = incident;
+  if (!host) return undefined;
+  const open = incidents.findOpen(host, dependency);
+  if (open) {
+    const root = leadOf(services, open) ?? open;
+    return root.id === incident.id ? undefined : root;
+  }
+  const lead = newIncidentAt({ host, container: dependency }, "Down, and needed by others", severity);
+  incidents.add(lead);
+  incidents.note(lead.id, "opened", `${container} failed because ${dependency} is down.`);
+  jobs.schedule("incident", lead.id);
+  return lead;
+}
+
+export function follow(
+  services: Services,
+  incident: Incident,
+  lead: Incident,
+  changes: Partial<Incident>,
+): void {
+  const { incidents, jobs } = services;
+  const isFirst = followersOf(services, lead).length === 0;
+  for (const each of followersOf(services, incident)) incidents.update(each, { causedBy: lead.id });
+  const reason = `It fails because ${lead.container} is down, so that incident has the plan for both.`;
+  incidents.move(incident, "watching", reason, { ...changes, causedBy: lead.id });
+  incidents.note(lead.id, "linked", `${incident.container} fails because of this.`);
+  incidents.update(lead, { severity: worseSeverity(lead.severity, incident.severity) });
+  jobs.schedule("incident", lead.id);
+  if (lead.status === "watching")
+    incidents.move(lead, "investigating", "Others fail because of it. Looking again.");
+  else if (isFirst && lead.status === "awaiting_approval") diagnoseAsLead(services, lead);
+}
+
+function diagnoseAsLead(services: Services, lead: Incident): void {
+  const kept = services.incidents
+    .evidence(lead.id)
+    .find(({ occasion }) => occasion === lead.diagnosis?.occasion);
+  if (!kept) return;
+  const finding = asCauseOfOthers(diagnoseByRules(kept.evidence), kept.evidence.container);
+  recordDiagnosis(services, lead, kept.occasion, kept.evidence, finding);
+}
+
+/** A dependent may have failed before this container was seen to. */
+export function reconsiderDependents({ incidents, jobs }: Services, { host, neighbours }: Incident): void {
+  for (const name of neighbours?.neededBy ?? []) {
+    const open = incidents.findOpen(host, name);
+    if (!open || open.causedBy || !isAtRest(open.status)) continue;
+    incidents.update(open, { lookWanted: true });
+    jobs.schedule("incident", open.id);
+  }
+}
+
+export function wakeFollowers(services: Services, lead: Incident): void {
+  for (const { id } of followersOf(services, lead)) services.jobs.schedule("incident", id);
+}

@@ -1,0 +1,65 @@
+import type { ContainerState, ContainerSummary } from "@deckhand/shared/container";
+import type { Finding } from "../diagnosis/diagnosis.ts";
+import type { Services } from "../objects/services.ts";
+import { type Dependency, dependenciesOf, explains } from "./dependencies.ts";
+import { isFailing } from "./sighting.ts";
+
+const MOST_INSPECTED = 5;
+
+/** The other containers that bear on a failing one, by name. */
+export interface Neighbours {
+  needs: string[];
+  /** Those of them whose being down explains the failure, the likeliest first. */
+  down: string[];
+  /** Those that Compose says need it. */
+  neededBy: string[];
+  /** Those that live in its network, and lose it when it restarts. */
+  lodgers: string[];
+}
+
+export async function findNeighbours(
+  services: Services,
+  host: string,
+  all: ContainerSummary[],
+  state: ContainerState,
+  finding: Finding,
+): Promise<Neighbours | undefined> {
+  const own = all.find(({ id }) => state.id.startsWith(id));
+  if (!own) return undefined;
+  const isTroubled = ({ name }: ContainerSummary): boolean =>
+    services.incidents.findOpen(host, name)?.seen?.unproven === true;
+  const looksDown = (container: ContainerSummary): boolean =>
+    container.state !== "running" || container.status.includes("(unhealthy)") || isTroubled(container);
+  const isCause = async (dependency: Dependency): Promise<string[]> => {
+    const { container } = dependency;
+    const look = await services.link.ask(host, { tool: "docker_inspect", container: container.name });
+    const isDown = look.ok && (isFailing(look.value) || isTroubled(container));
+    return isDown && explains(dependency, look.value, state, finding) ? [container.name] : [];
+  };
+
+  const dependencies = dependenciesOf(own, all, finding);
+  // One replica that works is enough.
+  const suspects = dependencies.filter(({ container }) => replicasOf(container, all).every(looksDown));
+  const dependents = all.filter(
+    ({ compose, dependsOn }) =>
+      own.compose?.project === compose?.project && dependsOn?.includes(own.compose?.service ?? ""),
+  );
+  return {
+    needs: dependencies.map(({ container }) => container.name),
+    down: (await Promise.all(suspects.slice(0, MOST_INSPECTED).map(isCause))).flat(),
+    neededBy: dependents.map(({ name }) => name),
+    lodgers: all
+      .filter((each) => each.networkOf === state.id && each.state === "running")
+      .map(({ name }) => name),
+  };
+}
+
+function replicasOf(one: ContainerSummary, all: ContainerSummary[]): ContainerSummary[] {
+  return all.filter(
+    (each) =>
+      each === one ||
+      (each.compose?.oneOff === false &&
+        each.compose.project === one.compose?.project &&
+        each.compose.service === one.compose.service),
+  );
+}

@@ -1,0 +1,50 @@
+import type { ContainerState } from "@deckhand/shared/container";
+import type { Services } from "../objects/services.ts";
+import { duration } from "../wording.ts";
+import type { Incident } from "./incident.ts";
+import { followersOf, wakeFollowers } from "./links.ts";
+import { replan } from "./plan.ts";
+import { nextLookAt, nextSighting } from "./sighting.ts";
+
+const LONGEST_GAP_WHILE_ASKING_MS = 60_000;
+const MOST_DOUBLINGS = 6;
+
+/** Takes one look into account, and resolves the incident once its container has stayed up by itself. */
+export function followRecovery(services: Services, incident: Incident, state: ContainerState): number | null {
+  const { incidents, alerts, settings } = services;
+  const now = Date.now();
+  const seen = nextSighting(incident.seen, state, now);
+  if (JSON.stringify(seen) !== JSON.stringify(incident.seen)) incidents.update(incident, { seen });
+  const isFiring = alerts.anyFiring(incident.id);
+  if (seen.wellSince === null || (isFiring && !seen.unproven)) return nextLook(incident);
+
+  const stayMs = settings.verifyMs * 2 ** Math.min(incident.recoveries, MOST_DOUBLINGS);
+  if (now - seen.wellSince < stayMs)
+    return Math.min(nextLookAt(seen.wellSince, now), seen.wellSince + stayMs, expiryOf(incident));
+
+  const stayed = `the container has stayed up for ${duration(now - seen.wellSince)}`;
+  const proven = { seen: { ...seen, unproven: false } };
+  if (followersOf(services, incident).some((each) => each.seen?.unproven))
+    return nextLook(seen.unproven ? replan(services, incidents.update(incident, proven)) : incident);
+  wakeFollowers(services, incident);
+  if (!isFiring) {
+    const withdrawn = incident.status === "awaiting_approval" ? " The proposal is withdrawn." : "";
+    incidents.move(incident, "resolved", `No alert is firing, and ${stayed}.${withdrawn}`, proven);
+    return null;
+  }
+  // Any failure from here on is news, even one that a person has already been asked about.
+  const recovered = { ...proven, recoveries: incident.recoveries + 1, knownCauses: [] };
+  const opening =
+    incident.status === "awaiting_approval" ? "The proposal is withdrawn: it came back" : "It came back";
+  const reason = `${opening}, and ${stayed}. This resolves when its alert ends.`;
+  return nextLook(incidents.move(incident, "watching", reason, recovered));
+}
+
+export function nextLook(incident: Incident): number {
+  const longestGap = incident.status === "awaiting_approval" ? LONGEST_GAP_WHILE_ASKING_MS : undefined;
+  return Math.min(nextLookAt(incident.statusSince, Date.now(), longestGap), expiryOf(incident));
+}
+
+export function expiryOf({ status, proposal }: Incident): number {
+  return status === "awaiting_approval" && proposal ? proposal.expiresAt : Infinity;
+}
