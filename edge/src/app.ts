@@ -11,6 +11,7 @@ import { incidentRoutes } from "./incidents/routes.ts";
 import { taskRoutes } from "./tasks/routes.ts";
 import { errorPage } from "./web/error-page.tsx";
 import { pages } from "./web/pages.ts";
+import { writeUpRoutes } from "./write-ups/routes.ts";
 
 export const app = newRouter();
 
@@ -40,6 +41,7 @@ app.use(async (c, next) => {
 for (const routes of [
   alertRoutes,
   incidentRoutes,
+  writeUpRoutes,
   runbookRoutes,
   taskRoutes,
   boardRoutes,

@@ -10,6 +10,7 @@ import {
   variable,
   wholeNumber,
 } from "./variables.ts";
+import { type RepositoryRule, repositoryRules } from "./write-ups/repositories.ts";
 
 const jsonObject = variable(
   z
@@ -48,6 +49,7 @@ const variables = z.object({
       .default("20"),
   ),
   DECKHAND_GITHUB_TOKEN: headerSafe,
+  DECKHAND_REPOSITORIES: repositoryRules,
   DECKHAND_GITHUB_API: address,
   DECKHAND_GITHUB_TRUSTED: text,
   ...boardVariables.shape,
@@ -97,6 +99,7 @@ export interface TelegramSettings {
 }
 
 export interface Settings {
+  repositories: RepositoryRule[];
   tasks: TaskLimits;
   github: GitHubSettings | null;
   board: BoardSettings | null;
@@ -118,6 +121,7 @@ export function readSettings(env: object): Settings {
     throw new SettingsError("DECKHAND_BOARD needs DECKHAND_GITHUB_TOKEN.");
   }
   return {
+    repositories: values.DECKHAND_REPOSITORIES,
     tasks: {
       attempts: values.DECKHAND_TASK_ATTEMPTS,
       rounds: values.DECKHAND_TASK_ROUNDS,

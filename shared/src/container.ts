@@ -93,7 +93,7 @@ export const containerSummary = z.object({
   compose: z.object({ project: z.string(), service: z.string(), oneOff: z.boolean() }).nullable(),
   /** The Compose services that it needs running. One that only had to finish is left out. */
   dependsOn: z.array(z.string()).optional(),
-  /** The full id of the container whose network it lives in. */
+  /** The id or name of the container whose network it lives in. */
   networkOf: z.string().optional(),
 });
 export type ContainerSummary = z.infer<typeof containerSummary>;

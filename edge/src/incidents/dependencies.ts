@@ -38,14 +38,17 @@ export function dependenciesOf(
   return peers
     .map((container) => ({
       container,
-      isDeclared:
-        declared.has(container.compose?.service ?? "") || own.networkOf?.startsWith(container.id) === true,
+      isDeclared: declared.has(container.compose?.service ?? "") || livesIn(own, container),
       isNamed: [container.name, container.compose?.service].some(
         (name) => name && words.has(name.toLowerCase()),
       ),
     }))
     .filter(({ isDeclared, isNamed }) => isDeclared || isNamed)
     .toSorted((one, other) => Number(other.isNamed) - Number(one.isNamed));
+}
+
+export function livesIn({ networkOf }: ContainerSummary, { id, name }: ContainerSummary): boolean {
+  return networkOf !== undefined && (networkOf === name || networkOf.startsWith(id));
 }
 
 /** The words of the quoted lines that could be a host's name: not `lib/db`, `db.js` or `DB_URL`. */

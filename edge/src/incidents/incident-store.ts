@@ -195,8 +195,17 @@ export class IncidentStore {
 
   /** What the agent last reported, which waits here to be examined. */
   recorded(id: string): Evidence | undefined {
-    const query = "SELECT evidence FROM evidence WHERE incident_id = ? AND occasion = 'recorded'";
-    const row = this.#db.first<{ evidence: string }>(query, id);
+    return this.#kept(id, "recorded");
+  }
+
+  /** What its present diagnosis was made from. */
+  diagnosed({ id, diagnosis }: Incident): Evidence | undefined {
+    return diagnosis ? this.#kept(id, diagnosis.occasion) : undefined;
+  }
+
+  #kept(id: string, occasion: string): Evidence | undefined {
+    const query = "SELECT evidence FROM evidence WHERE incident_id = ? AND occasion = ?";
+    const row = this.#db.first<{ evidence: string }>(query, id, occasion);
     return row && (JSON.parse(row.evidence) as Evidence);
   }
 

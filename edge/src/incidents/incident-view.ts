@@ -1,14 +1,19 @@
-import { ACTIONS, commandText } from "@deckhand/shared/actions";
+import { ACTIONS } from "@deckhand/shared/actions";
+import { change } from "@deckhand/shared/change";
 import { containerState, containerStats, logLine } from "@deckhand/shared/container";
 import * as z from "zod";
 import { SEVERITIES } from "../alerts/alert.ts";
+import { describeChange } from "../diagnosis/change.ts";
 import { diagnosisView, viewDiagnosis } from "../diagnosis/diagnosis-view.ts";
 import { INCIDENT_TYPES } from "../diagnosis/diagnosis.ts";
 import type { Services } from "../objects/services.ts";
 import { isoTime } from "../wording.ts";
+import { cardRepository } from "../write-ups/card.ts";
 import { gapsIn } from "./gather.ts";
 import { type KeptEvidence, OCCASIONS } from "./incident-store.ts";
 import { type Incident, STATUSES } from "./incident.ts";
+import { commandsOf } from "./proposal.ts";
+import { relative, relativesOf } from "./relatives.ts";
 
 export const incidentSummary = z
   .object({
@@ -17,11 +22,19 @@ export const incidentSummary = z
     host: z.string().nullable(),
     container: z.string().nullable(),
     type: z.enum(INCIDENT_TYPES).nullable(),
-    title: z.string().meta({ description: "The name of its first alert." }),
+    title: z.string().meta({ description: "The name of its first alert, or what the agent saw." }),
     severity: z.enum(SEVERITIES),
     cause: z.string().nullable(),
     reason: z.string().nullable().meta({ description: "Why it has this status." }),
     openedAt: z.string(),
+    causedBy: z
+      .string()
+      .nullable()
+      .meta({ description: "The incident of the failure that caused this one." }),
+    relapseOf: z
+      .string()
+      .nullable()
+      .meta({ description: "The incident of the same fault, resolved just before." }),
   })
   .meta({ id: "IncidentSummary" });
 export type IncidentSummary = z.infer<typeof incidentSummary>;
@@ -30,6 +43,7 @@ const proposalView = z.object({
   id: z.string(),
   action: z.enum(ACTIONS),
   commands: z.array(z.string()),
+  warnings: z.array(z.string()).meta({ description: "What to know before approving a restart." }),
   expiresAt: z.string(),
   restartRefusal: z.string().nullable().meta({ description: "Why the host would refuse a restart." }),
 });
@@ -52,6 +66,21 @@ export const incidentView = incidentSummary
     proposal: proposalView.nullable().meta({ description: "Only while it can be decided." }),
     choices: z.array(z.object({ host: z.string(), container: z.string() })),
     note: z.string().nullable(),
+    related: z.array(relative),
+    change: change
+      .extend({ lines: z.array(z.string()) })
+      .nullable()
+      .meta({ description: "Since the service last worked." }),
+    repository: z.string().nullable().meta({ description: "Where its card would be filed." }),
+    card: z
+      .object({
+        status: z.enum(["filing", "filed", "failed"]),
+        repository: z.string(),
+        number: z.int().nullable(),
+        url: z.string().nullable(),
+        problem: z.string().nullable(),
+      })
+      .nullable(),
     alerts: z.array(
       z.object({ sender: z.string(), name: z.string(), summary: z.string(), firing: z.boolean() }),
     ),
@@ -71,20 +100,48 @@ export function summarize({
   severity,
   reason,
   openedAt,
+  causedBy,
+  relapseOf,
 }: Incident): IncidentSummary {
   const found = { type: diagnosis?.type ?? null, cause: diagnosis?.cause ?? null };
-  return { id, status, host, container, ...found, title, severity, reason, openedAt: isoTime(openedAt) };
+  const links = { causedBy: causedBy ?? null, relapseOf: relapseOf ?? null };
+  return {
+    id,
+    status,
+    host,
+    container,
+    ...found,
+    ...links,
+    title,
+    severity,
+    reason,
+    openedAt: isoTime(openedAt),
+  };
 }
 
 export function viewIncident(services: Services, incident: Incident): IncidentView {
   const { incidents, alerts } = services;
-  const { id, diagnosis } = incident;
+  const { id, diagnosis, card } = incident;
+  const state = incidents.diagnosed(incident)?.state;
+  const changed = state?.ok ? state.value.change : undefined;
   return {
     ...summarize(incident),
     diagnosis: diagnosis && viewDiagnosis(services, incident, diagnosis),
     proposal: viewProposal(incident),
     choices: incident.status === "watching" ? incident.search.choices : [],
     note: incident.note,
+    related: relativesOf(services, incident),
+    change: changed ? { ...changed, lines: describeChange(changed) } : null,
+    repository: cardRepository(services, incident) ?? null,
+    card: card
+      ? {
+          status: card.status,
+          repository: card.repository,
+          number: card.issue?.number ?? null,
+          url: card.issue?.url ?? null,
+          problem: card.problem,
+        }
+      : null,
     alerts: alerts
       .ofIncident(id)
       .map(({ sender, name, summary, firing }) => ({ sender, name, summary, firing })),
@@ -95,11 +152,12 @@ export function viewIncident(services: Services, incident: Incident): IncidentVi
 
 function viewProposal({ status, proposal }: Incident): IncidentView["proposal"] {
   if (status !== "awaiting_approval" || !proposal) return null;
-  const { id, action, container, expiresAt, restartRefusal } = proposal;
+  const { id, action, warnings = [], expiresAt, restartRefusal } = proposal;
   return {
     id,
     action,
-    commands: [commandText(action, container)],
+    commands: commandsOf(proposal),
+    warnings,
     expiresAt: isoTime(expiresAt),
     restartRefusal,
   };

@@ -4,6 +4,7 @@ import type { HostHint } from "../alerts/host-hint.ts";
 import type { Target } from "../alerts/target.ts";
 import type { Diagnosis } from "../diagnosis/diagnose.ts";
 import { newId } from "../storage/ids.ts";
+import type { IncidentCard } from "../write-ups/card.ts";
 import type { Neighbours } from "./neighbours.ts";
 import type { Proposal } from "./proposal.ts";
 import type { Sighting } from "./sighting.ts";
@@ -79,6 +80,7 @@ export interface Incident {
   neighbours?: Neighbours;
   /** The place in its plan of the restart under way. */
   step?: number;
+  card?: IncidentCard;
 }
 
 type Opening = Pick<Incident, "status" | "title" | "severity" | "host" | "container" | "reason" | "search">;

@@ -52,12 +52,15 @@ export function follow(
 }
 
 function diagnoseAsLead(services: Services, lead: Incident): void {
-  const kept = services.incidents
-    .evidence(lead.id)
-    .find(({ occasion }) => occasion === lead.diagnosis?.occasion);
-  if (!kept) return;
-  const finding = asCauseOfOthers(diagnoseByRules(kept.evidence), kept.evidence.container);
-  recordDiagnosis(services, lead, kept.occasion, kept.evidence, finding);
+  const evidence = services.incidents.diagnosed(lead);
+  if (!evidence) return;
+  recordDiagnosis(
+    services,
+    lead,
+    "diagnosis",
+    evidence,
+    asCauseOfOthers(diagnoseByRules(evidence), evidence.container),
+  );
 }
 
 /** A dependent may have failed before this container was seen to. */

@@ -1,7 +1,7 @@
 import type { ContainerState, ContainerSummary } from "@deckhand/shared/container";
 import type { Finding } from "../diagnosis/diagnosis.ts";
 import type { Services } from "../objects/services.ts";
-import { type Dependency, dependenciesOf, explains } from "./dependencies.ts";
+import { type Dependency, dependenciesOf, explains, livesIn } from "./dependencies.ts";
 import { isFailing } from "./sighting.ts";
 
 const MOST_INSPECTED = 5;
@@ -48,9 +48,7 @@ export async function findNeighbours(
     needs: dependencies.map(({ container }) => container.name),
     down: (await Promise.all(suspects.slice(0, MOST_INSPECTED).map(isCause))).flat(),
     neededBy: dependents.map(({ name }) => name),
-    lodgers: all
-      .filter((each) => each.networkOf === state.id && each.state === "running")
-      .map(({ name }) => name),
+    lodgers: all.filter((each) => livesIn(each, own) && each.state === "running").map(({ name }) => name),
   };
 }
 

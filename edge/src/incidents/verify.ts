@@ -10,7 +10,7 @@ import { wakeFollowers } from "./links.ts";
 import { probeLogLastsMs } from "./probes.ts";
 import { isNewCause, propose } from "./respond.ts";
 import { orderStep, pendingStep, planStopped, subjectOf } from "./restart-steps.ts";
-import { nextLookAt, nextSighting } from "./sighting.ts";
+import { type Sighting, nextLookAt, nextSighting } from "./sighting.ts";
 import { type Verification, judge } from "./verification.ts";
 
 const LOOK_GAP_MS = 1000;
@@ -78,7 +78,7 @@ async function concludeStep(
     if (!incident) return null;
     const subject = subjectOf(services, incident);
     const held = `The restart of ${state.name} held: it stayed well for ${duration(settings.verifyMs)}.`;
-    const seen = { ...nextSighting(null, state, Date.now()), unproven: false };
+    const seen = provenSighting(incident, state);
     restarts.record(subject, "held");
     incidents.note(incident.id, "held", held);
     if (subject.id === incident.id) incidents.update(incident, { seen });
@@ -128,10 +128,18 @@ function concludeHeld(
     incidents.keepEvidence(incident.id, "after_restart", evidence);
     incidents.note(incident.id, "diagnosed", `The newer alert shows no new fault. ${finding.cause}`);
   }
-  const seen = { ...nextSighting(null, state, Date.now()), unproven: false };
+  const seen = provenSighting(incident, state);
   incidents.move(incident, "resolved", held, { seen, lookWanted: false });
   wakeFollowers(services, incident);
   return null;
+}
+
+function provenSighting({ verification }: Incident, state: ContainerState): Sighting {
+  return {
+    ...nextSighting(null, state, Date.now()),
+    unproven: false,
+    wellSince: verification?.windowOpenedAt ?? null,
+  };
 }
 
 /** Ends a restart as failed, with fresh logs and what they say. */

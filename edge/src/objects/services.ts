@@ -18,7 +18,16 @@ import type { Spend } from "../tasks/spend.ts";
 import type { TaskStore } from "../tasks/task-store.ts";
 import type { LivePages } from "../web/live-pages.ts";
 
-export type JobKind = "incident" | "repeat" | "model" | "queue" | "steps" | "github" | "board" | "notify";
+export type JobKind =
+  | "incident"
+  | "repeat"
+  | "model"
+  | "card"
+  | "queue"
+  | "steps"
+  | "github"
+  | "board"
+  | "notify";
 
 /** What a fleet's routes and jobs work with. */
 export interface Services {

@@ -30,6 +30,7 @@ import { Spend } from "../tasks/spend.ts";
 import { sendSteps } from "../tasks/steps.ts";
 import { TaskStore } from "../tasks/task-store.ts";
 import { LivePages } from "../web/live-pages.ts";
+import { fileCard } from "../write-ups/card.ts";
 import { FLEET_MIGRATIONS } from "./fleet-migrations.ts";
 import type { JobKind, Services } from "./services.ts";
 
@@ -49,6 +50,7 @@ export function wire(ctx: DurableObjectState, env: object): Services {
       incident: (id) => advanceIncident(services, id),
       repeat: (id) => checkRepeat(services, Number(id)),
       model: (id) => consultModel(services, id),
+      card: (id) => fileCard(services, id),
       queue: () => advanceQueue(services),
       steps: (host) => sendSteps(services, host),
       github: (id) => callGitHub(services, id),

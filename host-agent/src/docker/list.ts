@@ -14,6 +14,8 @@ const COLUMNS = {
   project: '(.Label "com.docker.compose.project")',
   service: '(.Label "com.docker.compose.service")',
   oneOff: '(.Label "com.docker.compose.oneoff")',
+  dependsOn: '(.Label "com.docker.compose.depends_on")',
+  networks: ".Networks",
 };
 const FORMAT = `{${Object.entries(COLUMNS)
   .map(([key, column]) => `"${key}":{{json ${column}}}`)
@@ -26,10 +28,44 @@ export async function listContainers(docker: RunDocker): Promise<Outcome<Contain
   if (!output.ok) return output;
   const answer = readJsonAnswer(rows, `[${output.value.trim().replaceAll("\n", ",")}]`);
   if (!answer.ok) return answer;
+  const mayLodge = answer.value.filter(({ networks, state }) => networks === "" && state === "running");
+  const landlords = await networkOwners(
+    docker,
+    mayLodge.map(({ id }) => id),
+  );
   return succeed(
-    answer.value.map(({ project, service, oneOff, ...summary }) => ({
-      ...summary,
+    answer.value.map(({ name, id, state, status, image, project, service, oneOff, dependsOn }) => ({
+      name,
+      id,
+      state,
+      status,
+      image,
       compose: project && service ? { project, service, oneOff: oneOff.toLowerCase() === "true" } : null,
+      dependsOn: dependsOn ? neededServices(dependsOn) : undefined,
+      networkOf: landlords.get(id),
     })),
   );
+}
+
+/** The label reads `db:service_healthy:false,migrate:service_completed_successfully:false`, or just `db`. */
+function neededServices(label: string): string[] {
+  return label.split(",").flatMap((entry) => {
+    const [service, condition] = entry.trim().split(":");
+    return service && condition !== "service_completed_successfully" ? service : [];
+  });
+}
+
+/** Whose network each of these containers lives in. One that does has no network of its own to list. */
+async function networkOwners(docker: RunDocker, ids: string[]): Promise<Map<string, string>> {
+  const owners = new Map<string, string>();
+  if (ids.length === 0) return owners;
+  // Streamed, so that one container's having gone does not lose the others' lines.
+  await docker(["container", "inspect", "--format={{.Id}} {{.HostConfig.NetworkMode}}", ...ids], {
+    takeLine(stream, line) {
+      const [, id, owner] = /^(\w{12})\w* container:(.+)$/.exec(line) ?? [];
+      if (id && owner) owners.set(id, owner);
+      return stream === "stdout";
+    },
+  });
+  return owners;
 }

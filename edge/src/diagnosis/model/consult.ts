@@ -25,7 +25,7 @@ export async function consultModel(services: Services, id: string): Promise<null
   await model?.turns.take(async () => {
     const incident = incidents.get(id);
     const byRules = incident?.diagnosis;
-    const evidence = incidents.evidence(id).find(({ occasion }) => occasion === byRules?.occasion)?.evidence;
+    const evidence = incident && incidents.diagnosed(incident);
     if (
       !incident?.host ||
       !byRules ||

@@ -27,7 +27,16 @@ export function Decision({ incident, proposal, typed }: DecisionProps): JSX.Elem
       <form method="post" action={`/incidents/${incident.id}/approve`}>
         <input type="hidden" name="proposalId" value={proposal.id} />
         <input type="hidden" name="action" value={action} />
-        <code class="command">{commandText(action, incident.container ?? "")}</code>
+        {(action === proposal.action
+          ? proposal.commands
+          : [commandText(action, incident.container ?? "")]
+        ).map((command) => (
+          <code class="command">{command}</code>
+        ))}
+        {action === "restart" && proposal.commands.length > 1 && (
+          <p class="hint">In this order. Each must hold before the next runs.</p>
+        )}
+        {action === "restart" && proposal.warnings.map((warning) => <p class="banner warn">{warning}</p>)}
         {action === "restart" && proposal.restartRefusal && (
           <p class="banner warn">The host will refuse this, because {proposal.restartRefusal}.</p>
         )}

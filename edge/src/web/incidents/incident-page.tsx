@@ -6,6 +6,7 @@ import { Time } from "../parts/marks.tsx";
 import { TimelineCard } from "../parts/timeline.tsx";
 import { Attachments } from "./attachments.tsx";
 import { Badges, toneOf } from "./badges.tsx";
+import { Changes, Relatives, WriteUps } from "./context.tsx";
 import { Choices, Decision, NextSteps, NoteForm } from "./decision.tsx";
 import { Analysis, EvidenceQuotes, Fix, Related } from "./diagnosis.tsx";
 
@@ -32,17 +33,21 @@ export function IncidentPage({ incident, problem, typed = {} }: IncidentProps): 
           {reason}
         </p>
       )}
+      {incident.causedBy && <Relatives incident={incident} />}
       {diagnosis && fixLeads && <Fix diagnosis={diagnosis} />}
       {diagnosis && diagnosis.evidence.length > 0 && <EvidenceQuotes diagnosis={diagnosis} />}
+      <Changes incident={incident} />
       {choices.length > 0 && <Choices incident={incident} />}
       {proposal && <Decision incident={incident} proposal={proposal} typed={typed} />}
       {diagnosis && !fixLeads && <Fix diagnosis={diagnosis} />}
+      {!incident.causedBy && <Relatives incident={incident} />}
       <NextSteps incident={incident} />
       <TimelineCard entries={incident.timeline} />
       {diagnosis && <Related diagnosis={diagnosis} />}
       {diagnosis && <Analysis diagnosis={diagnosis} />}
       <Attachments attachments={incident.attachments} quotes={diagnosis?.evidence ?? []} />
       {diagnosis && <NoteForm incident={incident} typed={typed} />}
+      <WriteUps incident={incident} />
     </Layout>
   );
 }

@@ -12,17 +12,23 @@ import {
 import { summarize, viewIncident } from "../../incidents/incident-view.ts";
 import { decisionRequest, listRequest, noteRequest, placeRequest } from "../../incidents/requests.ts";
 import type { Services } from "../../objects/services.ts";
+import { askForCard } from "../../write-ups/card.ts";
+import { MARKDOWN_TYPE, postMortem } from "../../write-ups/post-mortem.ts";
 import { type Fields, readForm } from "../parts/form.ts";
 import { IncidentPage } from "./incident-page.tsx";
 import { type Group, ListPage } from "./list-page.tsx";
 
 const PAGE_SIZE = 50;
 
-const FORMS: Record<string, (services: Services, id: string, by: string, typed: Fields) => void> = {
+const FORMS: Record<
+  string,
+  (services: Services, id: string, by: string, typed: Fields, origin: string) => void
+> = {
   approve: (services, id, by, typed) => approve(services, id, by, decisionRequest.parse(typed)),
   reject: (services, id, by, typed) => reject(services, id, by, decisionRequest.parse(typed)),
   investigate: (services, id, by) => investigateAgain(services, id, by),
   place: (services, id, by, typed) => investigateAgain(services, id, by, placeRequest.parse(typed)),
+  card: (services, id, by, _typed, origin) => askForCard(services, id, by, origin),
   close: (services, id, by) => dismiss(services, id, by),
   note: (services, id, by, typed) => noteCause(services, id, by, noteRequest.parse(typed).note),
 };
@@ -53,12 +59,20 @@ incidentPages.get("/incidents/:id", (c) =>
   c.html(<IncidentPage incident={viewIncident(c.env, findIncident(c.env, c.req.param("id")))} />),
 );
 
+incidentPages.get("/incidents/:id/report.md", (c) => {
+  const incident = findIncident(c.env, c.req.param("id"));
+  return c.body(postMortem(c.env, incident, publicOrigin(c)), 200, {
+    "content-type": MARKDOWN_TYPE,
+    "content-disposition": `attachment; filename="incident-${incident.id}.md"`,
+  });
+});
+
 for (const [verb, act] of Object.entries(FORMS)) {
   incidentPages.post(`/incidents/:id/${verb}`, async (c) => {
     const typed = await readForm(c);
     const { id } = findIncident(c.env, c.req.param("id") ?? "");
     try {
-      act(c.env, id, c.get("actor"), typed);
+      act(c.env, id, c.get("actor"), typed, publicOrigin(c));
       return c.redirect(`/incidents/${id}`, 303);
     } catch (error) {
       const { message, status } = asRefusal(error);

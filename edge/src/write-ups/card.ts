@@ -1,0 +1,96 @@
+import { Refusal } from "../api/refusal.ts";
+import { moveCard, readLayout } from "../board/board-api.ts";
+import { GitHubError } from "../github/github-client.ts";
+import { type Issue, addToBoard, createIssueOnce } from "../github/issues.ts";
+import { findIncident } from "../incidents/decide.ts";
+import type { Incident } from "../incidents/incident.ts";
+import type { Services } from "../objects/services.ts";
+import { sentence } from "../wording.ts";
+import { cardText } from "./card-text.ts";
+import { repositoryFor } from "./repositories.ts";
+
+const GIVE_UP_MS = 3_600_000;
+
+/** The issue that a person asked to have filed for an incident. */
+export interface IncidentCard {
+  status: "filing" | "filed" | "failed";
+  repository: string;
+  askedAt: number;
+  /** Where the person reads Deckhand, for the link back. */
+  origin: string;
+  issue: Issue | null;
+  problem: string | null;
+}
+
+/** Where the incident's card would go, if one can be filed. */
+export function cardRepository(
+  { settings, github, incidents }: Services,
+  incident: Incident,
+): string | undefined {
+  if (!github || !incident.diagnosis || !incident.container) return undefined;
+  const state = incidents.diagnosed(incident)?.state;
+  return repositoryFor(
+    settings.repositories,
+    incident.container,
+    state?.ok ? state.value.repository : undefined,
+  );
+}
+
+/** An incident has one card however often this is asked. One that could not be filed is tried again. */
+export function askForCard(services: Services, id: string, by: string, origin: string): void {
+  const { incidents, jobs, github, db } = services;
+  const incident = findIncident(services, id);
+  const { card, diagnosis } = incident;
+  if (card && card.status !== "failed") return;
+  if (!github) throw new Refusal(409, "no_github", "Set DECKHAND_GITHUB_TOKEN to file issues.");
+  if (!diagnosis) throw new Refusal(409, "not_now", "There is no diagnosis to file.");
+  const repository = card?.issue ? card.repository : cardRepository(services, incident);
+  if (!repository) {
+    const remedy = "Give it the label deckhand.repository, or list it in DECKHAND_REPOSITORIES.";
+    throw new Refusal(409, "no_repository", `This container's repository is not known. ${remedy}`);
+  }
+  db.transaction(() => {
+    const issue = card?.issue ?? null;
+    incidents.update(incident, {
+      card: { status: "filing", repository, askedAt: Date.now(), origin, issue, problem: null },
+    });
+    incidents.note(incident.id, "card", `${by} asked for an issue in ${repository}.`);
+    jobs.schedule("card", incident.id);
+  });
+}
+
+/** The job that files the issue, and puts it on the board where nobody has accepted it. */
+export async function fileCard(services: Services, id: string): Promise<number | null> {
+  const { incidents, github, settings } = services;
+  const incident = incidents.get(id);
+  let card = incident?.card;
+  if (!incident || card?.status !== "filing") return null;
+  try {
+    if (!github) throw new GitHubError("refused", "DECKHAND_GITHUB_TOKEN is no longer set");
+    const issue =
+      card.issue ??
+      (await createIssueOnce(github, card.repository, cardText(services, incident, card.origin)));
+    card = { ...card, issue };
+    incidents.update(incident, { card });
+    if (settings.board) {
+      const layout = await readLayout(github, settings.board);
+      await moveCard(
+        github,
+        layout,
+        await addToBoard(github, layout.project, issue.id),
+        layout.options.stopped,
+      );
+    }
+    incidents.update(incident, { card: { ...card, status: "filed", problem: null } });
+    incidents.note(id, "card", `Filed as ${card.repository}#${issue.number}.`);
+    return null;
+  } catch (error) {
+    if (!(error instanceof GitHubError)) throw error;
+    const waitedMs = Date.now() - card.askedAt;
+    const mayPass = error.kind === "passing" && waitedMs < GIVE_UP_MS;
+    incidents.update(incident, {
+      card: { ...card, status: mayPass ? "filing" : "failed", problem: sentence(error.message) },
+    });
+    return mayPass ? Date.now() + Math.max(2000, waitedMs / 2) : null;
+  }
+}

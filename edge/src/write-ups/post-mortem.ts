@@ -1,0 +1,69 @@
+import { RESTART_SENTENCES, listQuotes } from "../diagnosis/analysis.ts";
+import { describeChange } from "../diagnosis/change.ts";
+import { troubleBegan } from "../diagnosis/memory/onset.ts";
+import type { Incident } from "../incidents/incident.ts";
+import { type Relative, relativesOf } from "../incidents/relatives.ts";
+import { asCode, asProse } from "../markdown.ts";
+import type { Services } from "../objects/services.ts";
+import { duration, isoTime } from "../wording.ts";
+
+export const MARKDOWN_TYPE = "text/markdown; charset=utf-8";
+
+/** An incident as Markdown, for a wiki or a message to the team. */
+export function postMortem(services: Services, incident: Incident, origin: string): string {
+  const { id, container, host, title, status, severity, reason, diagnosis, note, card, openedAt } = incident;
+  const state = services.incidents.diagnosed(incident)?.state;
+  const failed = state?.ok ? state.value : undefined;
+  const beganAt = failed ? troubleBegan(failed, openedAt) : openedAt;
+  const recoveredAt = recoveryOf(incident);
+  const relative = ({ relation, id: other, container: name }: Relative): string =>
+    `${relation}: [${asProse(name ?? other)}](${origin}/incidents/${other})`;
+  const facts = [
+    `Status: ${status.replace("_", " ")}. ${asProse(reason ?? "")}`.trim(),
+    `Severity: ${severity}`,
+    ...(failed ? [`Image: ${asCode(failed.image)}`] : []),
+    `Began: ${moment(beganAt)}`,
+    `Noticed: ${moment(openedAt)}`,
+    ...(recoveredAt === null
+      ? ["Time to recover: no recovery was seen"]
+      : [
+          `Recovered: ${moment(recoveredAt)}`,
+          `Time to recover: ${duration(Math.max(0, recoveredAt - beganAt))}`,
+        ]),
+    ...relativesOf(services, incident).map(relative),
+    ...(card?.issue ? [`Issue: <${card.issue.url}>`] : []),
+    `In Deckhand: <${origin}/incidents/${id}>`,
+  ];
+  const sections = {
+    Cause: diagnosis && `${asProse(diagnosis.cause)} (By ${diagnosis.by === "model" ? "a model" : "rules"}.)`,
+    "The operator's note": note && asProse(note),
+    Evidence: diagnosis && listQuotes(diagnosis.evidence),
+    "What changed since it last worked":
+      failed?.change && bullets(describeChange(failed.change).map(asProse)),
+    "The fix":
+      diagnosis &&
+      [asProse(diagnosis.fix), RESTART_SENTENCES[diagnosis.restartHelps], diagnosis.history].join(" ").trim(),
+    Timeline: bullets(
+      services.incidents.timeline(id).map(({ at, text }) => `${moment(at)}: ${asProse(text)}`),
+    ),
+  };
+  const subject = container === null ? title : `${container}${host === null ? "" : ` on ${host}`}`;
+  const parts = Object.entries(sections).flatMap(([heading, body]) =>
+    body ? `## ${heading}\n\n${body}` : [],
+  );
+  return `${[`# Post-mortem: ${asProse(subject)}`, bullets(facts), ...parts].join("\n\n")}\n`;
+}
+
+/** When the spell began that then proved good. For a plan, that is its last container's. */
+function recoveryOf({ status, seen, verification, statusSince }: Incident): number | null {
+  if (status !== "resolved") return null;
+  return Math.max(seen?.wellSince ?? statusSince, verification?.windowOpenedAt ?? 0);
+}
+
+function moment(at: number): string {
+  return `${isoTime(at).slice(0, 19).replace("T", " ")} UTC`;
+}
+
+function bullets(lines: string[]): string {
+  return lines.map((line) => `- ${line}`).join("\n");
+}
