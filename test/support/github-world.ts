@@ -35,6 +35,8 @@ const actor = (login: string | null) => login && { __typename: "User", login };
 export class GitHubWorld {
   items: any[] = [];
   pullRequests: any[] = [];
+  /** Those made through the API, newest first. */
+  issues: any[] = [];
   readonly boardUrl: string;
   readonly #nodes = new Map<string, any>();
   readonly #options: WorldOptions;
@@ -195,6 +197,22 @@ export class GitHubWorld {
         this.move(this.#node(itemId), column);
         return { projectV2Item: this.#node(itemId) };
       },
+      createIssue: ({ input: { repositoryId, title, body } }: any) => {
+        const { content } = this.addCard({ title, body, author: TOKEN_OWNER, repository: repositoryId });
+        content.card = this.items.pop();
+        this.issues.unshift(Object.assign(content, { viewerDidAuthor: true }));
+        return { issue: content };
+      },
+      addProjectV2ItemById: ({ input: { projectId, contentId } }: any) => {
+        const { card } = this.#node(contentId);
+        if (projectId !== this.#project.id) throw new Error("No such board.");
+        if (!this.items.includes(card)) {
+          this.items.push(card);
+          // As a board's own workflow does with each new card.
+          this.move(card, "Icebox");
+        }
+        return { item: card };
+      },
       addComment: ({ input }: any) => ({
         commentEdge: { node: this.comment(this.#node(input.subjectId), TOKEN_OWNER, input.body) },
       }),
@@ -220,6 +238,7 @@ export class GitHubWorld {
   #repository(name: string) {
     return {
       id: name,
+      issues: connection(() => this.issues.filter(({ repository }) => repository.nameWithOwner === name)),
       collaborators: ({ login }: any) => ({
         edges: PERMISSIONS[login] ? [{ permission: PERMISSIONS[login], node: { login } }] : [],
       }),

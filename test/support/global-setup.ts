@@ -6,6 +6,7 @@ import { ensureBusyboxImage } from "../../edge/cli/engine/busybox-image.ts";
 import { ensurePrograms } from "../../edge/cli/engine/debian.ts";
 import { docker, engineEnvironment } from "../../edge/cli/engine/docker.ts";
 import { ensureEngine } from "../../edge/cli/engine/ensure-engine.ts";
+import { ensureCompose } from "./compose-program.ts";
 
 /** Gives every end-to-end test fresh bundles, an engine, an image, a browser and an Alertmanager, or fails the run. */
 export default async function setup() {
@@ -20,6 +21,7 @@ export default async function setup() {
   const folder = await mkdtemp(join(tmpdir(), "deckhand-test-"));
   Object.assign(process.env, engineEnvironment(engine.host), {
     TEST_RUN: run,
+    TEST_COMPOSE: await ensureCompose(),
     TEST_FOLDER: folder,
     TEST_IMAGE: await ensureBusyboxImage(engine.host),
   });

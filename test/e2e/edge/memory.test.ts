@@ -24,9 +24,9 @@ test("a restart that did not last, and a person's note, change the next advice",
   await deckhand.alert(crashLabels(name), { startsAt: new Date().toISOString() });
   const { diagnosis } = await deckhand.incidentOf(name, "awaiting_approval");
   expect(diagnosis.restartHelps).toBe("unlikely");
-  expect(diagnosis.history).toMatch(/^Restarted once this week; held about \d+ seconds/);
+  expect(diagnosis.history).toBe("Restarted once this week; it did not hold.");
   expect(diagnosis.similar).toMatchObject([
-    { id: incident.id, note: "The pool is too small.", outcome: expect.stringContaining("held about") },
+    { id: incident.id, note: "The pool is too small.", outcome: expect.stringContaining("did not hold") },
   ]);
   expect(diagnosis.fix).toContain("The pool is too small.");
 });

@@ -55,6 +55,8 @@ test("an answer too large for a frame becomes a failure", async () => {
     project: "",
     service: "",
     oneOff: "",
+    dependsOn: "",
+    networks: "",
   };
   host.answers.ps = () => succeed(JSON.stringify(row));
   expect(await host.ask("docker_ps", {})).toMatchObject({
