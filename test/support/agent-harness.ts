@@ -10,6 +10,7 @@ import { AGENT_PATH, PING, PONG, PROTOCOL_VERSION, agentFrame } from "@deckhand/
 import { toolResults } from "@deckhand/shared/tools";
 import { onTestFinished } from "vitest";
 import { type WebSocket, WebSocketServer } from "ws";
+import { unwatchedByDefault } from "./deckhand.ts";
 import { eventually } from "./eventually.ts";
 
 export const AGENT_BUNDLE = join(import.meta.dirname, "../../dist/deckhand-agent.js");
@@ -28,6 +29,7 @@ export async function startEdgeStandIn() {
     token: AGENT_TOKEN,
     welcomes: true,
     pongs: true,
+    acks: true,
     protocol: PROTOCOL_VERSION,
     clockAheadMs: 0,
   };
@@ -55,6 +57,7 @@ export async function startEdgeStandIn() {
     const frame: any = agentFrame.parse(JSON.parse(text));
     frames.push(frame);
     waiting.get(frame.id)?.shift()?.(frame);
+    if (frame.type === "report" && behaviour.acks) socket.send(JSON.stringify({ type: "ack", id: frame.id }));
     if (frame.type !== "hello" || !behaviour.welcomes) return;
     socket.send(JSON.stringify({ type: "welcome", protocol: behaviour.protocol, host: "test", now: now() }));
     counts.welcomed++;
@@ -138,14 +141,11 @@ export interface RunningAgent {
 /** Starts the real bundle. Its IPC channel ends it even when the test run is killed. */
 export function spawnAgent(
   url: string,
-  { config, env, state = scratchFolder() }: AgentOptions = {},
+  { config = "", env, state = scratchFolder() }: AgentOptions = {},
 ): RunningAgent {
-  const args = [AGENT_BUNDLE, "run", "--state", state];
-  if (config !== undefined) {
-    const file = join(scratchFolder(), "agent.toml");
-    writeFileSync(file, config);
-    args.push("--config", file);
-  }
+  const file = join(scratchFolder(), "agent.toml");
+  writeFileSync(file, unwatchedByDefault(config));
+  const args = [AGENT_BUNDLE, "run", "--state", state, "--config", file];
   const child = spawn(process.execPath, args, {
     env: { ...process.env, DECKHAND_URL: url, DECKHAND_AGENT_TOKEN: AGENT_TOKEN, ...env },
     stdio: ["ignore", "pipe", "pipe", "ipc"],

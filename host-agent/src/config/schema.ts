@@ -38,7 +38,11 @@ export const configSchema = table({
     username: text("text in quotes").optional(),
     password: text("text in quotes").optional(),
   }).prefault({}),
-  watch: table({ ...allowAndDeny, enabled: z.boolean("true or false").default(true) }).prefault({}),
+  watch: table({
+    ...allowAndDeny,
+    enabled: z.boolean("true or false").default(true),
+    reboot_grace: duration.prefault("30s"),
+  }).prefault({}),
   sandbox: table({
     // Docker's default address pools hold 31 networks.
     capacity: wholeNumber(1, 24).default(2),

@@ -4,8 +4,10 @@ import { type Outcome, succeed } from "@deckhand/shared/outcome";
 import { Redactor } from "@deckhand/shared/redaction";
 import * as z from "zod";
 import { readJsonAnswer } from "./json-answer.ts";
+import { type Setup, inspectedSetup } from "./setup.ts";
 
 const MAX_MESSAGE_CHARS = 4096;
+const MAX_REPOSITORY_CHARS = 300;
 const DEFAULT_STOP_SECONDS = 10;
 /** Stands in for "wait for ever", which Docker writes as -1. */
 const MAX_STOP_SECONDS = 3600;
@@ -60,12 +62,13 @@ const inspected = z.object({
   Mounts: z.array(z.object({ Type: z.string(), Destination: z.string(), RW: z.boolean() })).nullish(),
 });
 type Inspected = z.infer<typeof inspected>;
-const inspectAnswer = z.tuple([inspected]);
+const inspectAnswer = z.tuple([inspected.and(inspectedSetup.transform((setup) => ({ setup })))]);
 
 export interface Container {
   /** All that may leave the host. */
   state: Omit<ContainerState, "restartRefusal">;
   labels: Record<string, string>;
+  setup: Setup;
   /** Knows this container's own secrets. */
   redactor: Redactor;
 }
@@ -79,6 +82,7 @@ export function readContainer(json: string, now: number): Outcome<Container> {
   return succeed({
     state: stateOf(container, redactor, now),
     labels: container.Config.Labels ?? {},
+    setup: container.setup,
     redactor,
   });
 }
@@ -107,6 +111,7 @@ function stateOf(container: Inspected, redactor: Redactor, now: number): Contain
     finishedAt: State.FinishedAt,
     uptimeMs:
       State.Status === "running" && State.StartedAt ? Math.max(0, now - Date.parse(State.StartedAt)) : null,
+    repository: Config.Labels?.["deckhand.repository"]?.slice(0, MAX_REPOSITORY_CHARS) || undefined,
   };
 }
 

@@ -30,6 +30,9 @@ export interface LinkHandlers {
   answer: (frame: WorkFrame) => Promise<AgentFrame>;
   /** Left out on a host that takes no tasks. */
   takeTaskFrame?: (frame: TaskFrame) => void;
+  onWelcome?: () => void;
+  /** The edge has stored the frame with this id, or cannot use it. */
+  onSettled?: (id: string) => void;
 }
 
 export interface Heartbeat {
@@ -62,6 +65,10 @@ export class Link {
   /** The edge's clock. It runs on the monotonic one, so setting the host's time moves no deadline. */
   edgeNow(): number {
     return performance.now() + this.#clockOffset;
+  }
+
+  get isWelcomed(): boolean {
+    return this.#welcomedAt !== null;
   }
 
   connect(): void {
@@ -119,7 +126,9 @@ export class Link {
     if (!parsed.ok) return this.send({ type: "error", message: parsed.reason, id: parsed.id });
     const frame = parsed.value;
     if (frame.type === "welcome") return this.#begin(frame);
+    if (frame.type === "ack") return this.#handlers.onSettled?.(frame.id);
     if (frame.type === "error") {
+      if (frame.id) this.#handlers.onSettled?.(frame.id);
       return log("warn", "the edge could not use a frame", {
         id: frame.id,
         problem: frame.message.slice(0, 300),
@@ -145,6 +154,7 @@ export class Link {
     this.#welcomedAt = performance.now();
     this.#clockOffset = now - this.#welcomedAt;
     log("info", "connected to the edge", { host, clockSkewMs: Date.now() - now });
+    this.#handlers.onWelcome?.();
   }
 
   #reconnect(code: number, reason: string): void {

@@ -1,8 +1,10 @@
+import type { Change } from "@deckhand/shared/change";
 import type { ContainerLogs, ContainerState, ContainerStats } from "@deckhand/shared/container";
 import { type Outcome, fail, succeed } from "@deckhand/shared/outcome";
 import { Redactor } from "@deckhand/shared/redaction";
 import { DEFAULT_LOG_LINES, type ToolCall, type ToolName, type ToolResult } from "@deckhand/shared/tools";
 import type { Config } from "../config/schema.ts";
+import type { Container } from "../docker/container.ts";
 import type { Inspector } from "../docker/inspector.ts";
 import { listContainers } from "../docker/list.ts";
 import { readRawLogs } from "../docker/logs.ts";
@@ -22,6 +24,8 @@ interface Parts {
   docker: RunDocker;
   inspector: Inspector;
   restarter: Restarter;
+  /** Left out on a host that does not watch. */
+  changeOf?: (container: Container) => Promise<Change | undefined>;
 }
 
 /** The reads that the edge may ask for. */
@@ -57,6 +61,7 @@ export class Tools {
     return succeed({
       ...container.value.state,
       restartRefusal: this.#parts.restarter.refusal(container.value),
+      change: await this.#parts.changeOf?.(container.value),
     });
   }
 

@@ -1,6 +1,6 @@
 import { type Outcome, fail, succeed } from "@deckhand/shared/outcome";
 import { edgeFrame, parseFrame } from "@deckhand/shared/protocol";
-import { createDispatcher } from "../../../host-agent/src/agent.ts";
+import { createContainerParts } from "../../../host-agent/src/agent.ts";
 import { configSchema } from "../../../host-agent/src/config/schema.ts";
 import type { RunOptions } from "../../../host-agent/src/docker/processes.ts";
 import { scratchFolder } from "../../support/agent-harness.ts";
@@ -27,7 +27,8 @@ export function scriptedHost(containers: ScriptedContainer[], config: object = {
     return found ? succeed(JSON.stringify([inspected(found)])) : fail("absent", "no such container");
   }
 
-  const dispatcher = createDispatcher(configSchema.parse(config), state, docker, () => Date.now());
+  const edge = { now: () => Date.now(), isListening: () => false, send() {} };
+  const { dispatcher } = createContainerParts(configSchema.parse(config), state, docker, edge);
   async function send(frame: unknown): Promise<any> {
     const parsed = parseFrame(edgeFrame, JSON.stringify(frame));
     if (!parsed.ok || (parsed.value.type !== "request" && parsed.value.type !== "command")) return parsed;

@@ -1,0 +1,41 @@
+import { readFile } from "node:fs/promises";
+import { type Outcome, succeed } from "@deckhand/shared/outcome";
+import * as z from "zod";
+import { readJsonAnswer } from "../docker/json-answer.ts";
+import type { RunDocker } from "../docker/processes.ts";
+
+const BOOT_ID_FILE = "/proc/sys/kernel/random/boot_id";
+/** A smaller difference is the time that the question took. */
+const SAME_CLOCK_WITHIN_MS = 2000;
+
+/** The daemon's clock, which stamps events and containers. A remote daemon's is not the agent's. */
+export class DaemonClock {
+  #aheadMs = 0;
+
+  /** Never later than the truth, so a window that ends here is already over. */
+  now(): number {
+    return Date.now() + this.#aheadMs;
+  }
+
+  toHostTime(at: number): number {
+    return Math.abs(this.#aheadMs) < SAME_CLOCK_WITHIN_MS ? at : at - this.#aheadMs;
+  }
+
+  async set(docker: RunDocker): Promise<Outcome<null>> {
+    const output = await docker(["info", "--format", "{{json .SystemTime}}"], { skipQueue: true });
+    const time = output.ok ? readJsonAnswer(z.iso.datetime({ offset: true }), output.value) : output;
+    if (!time.ok) return time;
+    this.#aheadMs = Date.parse(time.value) - Date.now();
+    return succeed(null);
+  }
+}
+
+/**
+ * A text that changes when the daemon starts without its containers. Docker tells no uptime, but it makes
+ * its default network anew each time, unless live restore has kept containers running.
+ */
+export async function readDaemonLife(docker: RunDocker): Promise<Outcome<string>> {
+  const bridge = await docker(["network", "inspect", "--format", "{{.Id}}", "bridge"], { skipQueue: true });
+  if (bridge.ok || bridge.kind !== "absent") return bridge;
+  return succeed((await readFile(BOOT_ID_FILE, "utf8").catch(() => "")).trim());
+}

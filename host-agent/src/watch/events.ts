@@ -1,0 +1,93 @@
+import { containerId } from "@deckhand/shared/actions";
+import { CONTROL_DEADLINE_MS } from "@deckhand/shared/protocol";
+import type { Outcome } from "@deckhand/shared/outcome";
+import * as z from "zod";
+import { readJsonAnswer } from "../docker/json-answer.ts";
+import type { RunDocker } from "../docker/processes.ts";
+
+const NS_PER_MS = 1_000_000n;
+const PLAIN_ACTIONS = [
+  "attach",
+  "start",
+  "kill",
+  "oom",
+  "die",
+  "stop",
+  "update",
+  "rename",
+  "destroy",
+] as const;
+/** The daemon drops the rest, such as the three `exec` events of each health probe. */
+const FILTERS = ["type=container", ...[...PLAIN_ACTIONS, "health_status"].map((action) => `event=${action}`)];
+// Not `{{json .}}`: it holds every label, and a time too long for a JSON number.
+const ATTRIBUTES = ["name", "exitCode", "signal"].map((key) => `{{json (index .Actor.Attributes "${key}")}}`);
+const FORMAT = `["{{.TimeNano}}",{{json .Action}},{{json .Actor.ID}},${ATTRIBUTES.join(",")}]`;
+
+const eventLine = z.tuple([
+  z.string().regex(/^\d+$/),
+  z
+    .string()
+    .transform((action) => action.replace("health_status: ", ""))
+    .pipe(z.enum([...PLAIN_ACTIONS, "healthy", "unhealthy"])),
+  containerId,
+  z.string(),
+  z.string(),
+  z.string(),
+]);
+
+export interface ContainerEvent {
+  action: z.infer<typeof eventLine>[1];
+  id: string;
+  name: string;
+  /** In epoch milliseconds by the daemon's clock, as is every time in this folder. */
+  at: number;
+  /** The exit code of a `die`, or the signal of a `kill`. */
+  code: number;
+}
+
+export interface EventWindow {
+  /** In epoch nanoseconds. An event at this very time is left out. */
+  after: bigint;
+  until: number;
+  /** How far off `until` is. */
+  lastsMs: number;
+  signal: AbortSignal;
+}
+
+export function toNanoseconds(at: number): bigint {
+  return BigInt(at) * NS_PER_MS;
+}
+
+export function toMilliseconds(stamp: bigint): number {
+  return Number(stamp / NS_PER_MS);
+}
+
+/** Gives the events that the daemon still remembers, then each new one until the window ends. */
+export function readEvents(
+  docker: RunDocker,
+  { after, until, lastsMs, signal }: EventWindow,
+  take: (event: ContainerEvent, stamp: bigint) => void,
+): Promise<Outcome<string>> {
+  const bounds = ["--since", dockerTime(after + 1n), "--until", dockerTime(toNanoseconds(until))];
+  return docker(
+    ["events", ...bounds, ...FILTERS.flatMap((filter) => ["--filter", filter]), "--format", FORMAT],
+    {
+      deadlineMs: lastsMs + CONTROL_DEADLINE_MS,
+      skipQueue: true,
+      signal,
+      takeLine(stream, line) {
+        const read = readJsonAnswer(eventLine, line);
+        if (stream === "stderr" || !read.ok) return false;
+        const [time, action, id, name, exitCode, sent] = read.value;
+        const stamp = BigInt(time);
+        const code = Number(action === "kill" ? sent : exitCode) || 0;
+        take({ action, id, name, at: toMilliseconds(stamp), code }, stamp);
+        return true;
+      },
+    },
+  );
+}
+
+function dockerTime(stamp: bigint): string {
+  return String(stamp).replace(/\d{9}$/, ".$&");
+}

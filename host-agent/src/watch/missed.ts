@@ -1,0 +1,69 @@
+import type { Container } from "../docker/container.ts";
+import { endingSignals } from "./signals.ts";
+import { BETWEEN_RUNS, type Progress, QUICK_RUN_MS, type Sighting, type Track, sighting } from "./track.ts";
+import { policyRestarts } from "./verdict.ts";
+
+const LONG_DEAD_MS = 24 * 3_600_000;
+const SIGNAL_EXIT_BASE = 128;
+
+export interface Snapshot {
+  container: Container;
+  /** Events tell of whatever happened after this. */
+  until: number;
+  /** Nothing was remembered of it before. */
+  isNew: boolean;
+}
+
+/** Compares a container with its track, for what happened while no event could be heard. */
+export function findMissed(before: Track, snapshot: Snapshot): Progress {
+  const { container, until } = snapshot;
+  const { state } = container;
+  const [startedAt, finishedAt] = [timeOf(state.startedAt), timeOf(state.finishedAt)];
+  if (Math.max(startedAt, finishedAt) > until) return { track: before, sightings: [] };
+
+  const death = missedDeath(before, snapshot);
+  const sightings = death ? [death] : [];
+  const known = { ...before, name: state.name, quickRuns: death?.quickRuns ?? before.quickRuns };
+  if (state.status !== "running" && state.status !== "paused")
+    return { track: { ...known, ...BETWEEN_RUNS, deathFound: state.finishedAt !== null }, sightings };
+
+  const isKnownRun = before.startedAt !== null && before.startedAt >= startedAt;
+  const run = isKnownRun
+    ? known
+    : { ...known, ...BETWEEN_RUNS, startedAt, wellSince: startedAt, deathFound: false };
+  // Docker calls a paused container unhealthy.
+  const unhealthy = state.status === "running" && state.health?.status === "unhealthy";
+  if (unhealthy && !run.unhealthy) sightings.push(sighting("unhealthy", until, run));
+  return { track: { ...run, unhealthy, wellSince: unhealthy ? null : (run.wellSince ?? until) }, sightings };
+}
+
+function missedDeath(before: Track, { container, until, isNew }: Snapshot): Sighting | null {
+  const { state, setup } = container;
+  const at = timeOf(state.finishedAt);
+  const isLoopingNow = isNew && state.status === "restarting";
+  if ((at <= before.accountedAt && !isLoopingNow) || until - at > LONG_DEAD_MS) return null;
+  const restarts = state.restartCount - before.restartCount;
+
+  if (state.status === "running" || state.status === "paused") {
+    // The exit code is lost. One that is known to end cleanly is a job that its policy repeats.
+    return restarts > 0 && before.lastExitCode !== 0 ? sighting("death", at, before) : null;
+  }
+  const wasQuick = at - timeOf(state.startedAt) < QUICK_RUN_MS;
+  return {
+    ...sighting("death", at, { ...before, attached: before.attached || (isNew && setup.expectsAttach) }),
+    exitCode: state.exitCode,
+    stopped: state.status !== "restarting" && looksStopped(container),
+    quickRuns: wasQuick ? before.quickRuns + Math.max(restarts, 1) : 0,
+  };
+}
+
+function looksStopped({ state, setup }: Container): boolean {
+  if (state.startError !== null) return false;
+  if (policyRestarts(state, state.exitCode)) return true;
+  return !state.oomKilled && endingSignals(setup.stopSignal).includes(state.exitCode - SIGNAL_EXIT_BASE);
+}
+
+/** Zero for "never". */
+export function timeOf(timestamp: string | null): number {
+  return timestamp === null ? 0 : Date.parse(timestamp);
+}

@@ -1,0 +1,37 @@
+import { isContainerName } from "@deckhand/shared/actions";
+import type { Container } from "../docker/container.ts";
+import { type NameLists, exclusion } from "../policy/name-lists.ts";
+import { ROLE_LABEL } from "../policy/refusals.ts";
+
+const COMPOSE = "com.docker.compose";
+const MEANS_NO = /^(?:false|no|0)$/i;
+
+export function isWatchedName(lists: NameLists, name: string): boolean {
+  return isContainerName(name) && exclusion(lists, name) === null;
+}
+
+/** Whether a container is meant to stay up unattended. Only those are reported, and have their shapes kept. */
+export function isService(lists: NameLists, container: Container, attached: boolean): boolean {
+  const { state, labels, setup } = container;
+  if (!isWatchedName(lists, state.name) || ROLE_LABEL in labels) return false;
+  if (!MEANS_NO.test(labels["deckhand.ignore"]?.trim() ?? "no")) return false;
+  if (setup.removesItself || labels[`${COMPOSE}.oneoff`]?.toLowerCase() === "true") return false;
+  // `compose up` attaches to services, and many of them are given a terminal.
+  if (composeService(container) !== null || state.restartPolicy !== "no") return true;
+  return !attached && !setup.hasTerminal;
+}
+
+/** What stays the same when a container is replaced. */
+export function serviceKey(container: Container): string {
+  return composeService(container) ?? container.state.name;
+}
+
+function composeService({ labels }: Container): string | null {
+  const [project, service] = [labels[`${COMPOSE}.project`], labels[`${COMPOSE}.service`]];
+  return project && service ? `${project}/${service}` : null;
+}
+
+/** Whether Docker is keeping a container in this status up. */
+export function isAlive(status: string): boolean {
+  return status === "running" || status === "restarting" || status === "paused";
+}

@@ -1,0 +1,55 @@
+import type { Difference } from "@deckhand/shared/change";
+import * as z from "zod";
+import { type Shape, differences, shape } from "./shape.ts";
+
+const GOOD_RUN_MS = 3_600_000;
+const RECENT_MS = 24 * 3_600_000;
+
+/** A service's present shape, how it has fared, and the last earlier one that worked. */
+export const history = z.object({
+  salt: z.string(),
+  present: shape,
+  since: z.number(),
+  /** When the container that brought the present shape was made. */
+  createdAt: z.number(),
+  hasRun: z.boolean(),
+  hadTrouble: z.boolean(),
+  hadGoodRun: z.boolean(),
+  wellSince: z.number().nullable(),
+  worked: shape.nullable(),
+});
+export type History = z.infer<typeof history>;
+
+export interface Arrival {
+  salt: string;
+  present: Shape;
+  since: number;
+  createdAt: number;
+}
+
+export function afterArrival(before: History | undefined, arrival: Arrival): History {
+  const hasWorked = before?.hasRun && (!before.hadTrouble || hasHadGoodRun(before, arrival.since));
+  const worked = hasWorked ? before.present : (before?.worked ?? null);
+  return { ...arrival, hasRun: false, hadTrouble: false, hadGoodRun: false, wellSince: null, worked };
+}
+
+export function afterWell(before: History, since: number): History {
+  return { ...before, hasRun: true, wellSince: before.wellSince ?? Math.max(since, before.since) };
+}
+
+/** A run, or a spell without trouble, has ended. */
+export function afterEnd(before: History, at: number, inTrouble: boolean): History {
+  if (!inTrouble && at < (before.wellSince ?? before.since)) return before;
+  const hadGoodRun = hasHadGoodRun(before, at);
+  return { ...before, hasRun: true, hadTrouble: before.hadTrouble || inTrouble, hadGoodRun, wellSince: null };
+}
+
+/** None once the present shape is both old and proven. */
+export function recentDifferences(known: History, now: number): Difference[] {
+  const isSettled = now - known.since >= RECENT_MS && hasHadGoodRun(known, now);
+  return known.worked === null || isSettled ? [] : differences(known.worked, known.present);
+}
+
+function hasHadGoodRun({ hadGoodRun, wellSince }: History, now: number): boolean {
+  return hadGoodRun || (wellSince !== null && now - wellSince >= GOOD_RUN_MS);
+}
