@@ -2,6 +2,7 @@ import { VERSION } from "@deckhand/shared/version";
 import { Command } from "commander";
 import { linkCommand } from "./commands/link.ts";
 import { runbooksCommand } from "./commands/runbooks.ts";
+import { silenceCommand } from "./commands/silence.ts";
 import { startCommand } from "./commands/start.ts";
 import { boardCommand } from "./commands/board.ts";
 import { tasksCommand } from "./commands/tasks.ts";
@@ -15,6 +16,7 @@ const program = new Command("deckhand")
   .addCommand(runbooksCommand)
   .addCommand(tasksCommand)
   .addCommand(boardCommand)
+  .addCommand(silenceCommand)
   .addHelpText(
     "after",
     `

@@ -8,6 +8,7 @@ import { boardRoutes } from "./board/routes.ts";
 import { runbookRoutes } from "./diagnosis/runbooks/routes.ts";
 import { hostRoutes } from "./hosts/routes.ts";
 import { incidentRoutes } from "./incidents/routes.ts";
+import { notifyRoutes } from "./notify/routes.ts";
 import { taskRoutes } from "./tasks/routes.ts";
 import { errorPage } from "./web/error-page.tsx";
 import { pages } from "./web/pages.ts";
@@ -44,6 +45,7 @@ for (const routes of [
   taskRoutes,
   boardRoutes,
   hostRoutes,
+  notifyRoutes,
   authRoutes,
   pages,
 ])

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { type BoardSettings, boardVariables, readBoardSettings } from "./board/board-settings.ts";
+import { type NotifySettings, notifyVariables, readNotifySettings } from "./notify/notify-settings.ts";
 import {
   SettingsError,
   address,
@@ -51,14 +52,7 @@ const variables = z.object({
   DECKHAND_GITHUB_API: address,
   DECKHAND_GITHUB_TRUSTED: text,
   ...boardVariables.shape,
-  DECKHAND_TELEGRAM_TOKEN: variable(
-    z
-      .string()
-      .regex(/^\d+:[\w-]+$/, "must be a bot's token: digits, a colon, then letters")
-      .optional(),
-  ),
-  DECKHAND_TELEGRAM_CHAT: text,
-  DECKHAND_TELEGRAM_API: address,
+  ...notifyVariables.shape,
 });
 
 export const VARIABLE_NAMES = Object.keys(variables.shape);
@@ -90,17 +84,11 @@ export interface GitHubSettings {
   trusted: string[];
 }
 
-export interface TelegramSettings {
-  token: string;
-  chat: string;
-  api: string;
-}
-
 export interface Settings {
   tasks: TaskLimits;
   github: GitHubSettings | null;
   board: BoardSettings | null;
-  telegram: TelegramSettings | null;
+  notify: NotifySettings;
   model: ModelSettings | null;
   operatorToken: string | undefined;
   alertToken: string | undefined;
@@ -125,7 +113,7 @@ export function readSettings(env: object): Settings {
     },
     github: readGitHubSettings(values),
     board: readBoardSettings(values),
-    telegram: readTelegramSettings(values),
+    notify: readNotifySettings(values),
     model: readModelSettings(values),
     operatorToken: values.DECKHAND_OPERATOR_TOKEN,
     alertToken: values.DECKHAND_ALERT_TOKEN,
@@ -156,12 +144,4 @@ function readGitHubSettings(values: z.infer<typeof variables>): GitHubSettings |
   if (!token) return null;
   const trusted = values.DECKHAND_GITHUB_TRUSTED?.toLowerCase().match(/[^\s,;@]+/g) ?? [];
   return { token, api: api.replace(/\/+$/, ""), trusted };
-}
-
-function readTelegramSettings(values: z.infer<typeof variables>): TelegramSettings | null {
-  const { DECKHAND_TELEGRAM_TOKEN: token, DECKHAND_TELEGRAM_CHAT: chat } = values;
-  if (token && chat) return { token, chat, api: values.DECKHAND_TELEGRAM_API ?? "https://api.telegram.org" };
-  if (token ?? chat)
-    throw new SettingsError("Set both DECKHAND_TELEGRAM_TOKEN and DECKHAND_TELEGRAM_CHAT, or neither.");
-  return null;
 }

@@ -22,7 +22,10 @@ Settings, from the environment:
   DECKHAND_PUBLIC_URL      the address that links use, behind a proxy
   DECKHAND_VERIFY_SECONDS  how long a restarted container must stay well (default: 30)
   DECKHAND_MODEL           the model to ask, with OPENAI_API_KEY and OPENAI_BASE_URL
-  DECKHAND_BOARD           the GitHub board whose cards become tasks, with DECKHAND_GITHUB_TOKEN`,
+  DECKHAND_BOARD           the GitHub board whose cards become tasks, with DECKHAND_GITHUB_TOKEN
+  DECKHAND_TELEGRAM_TOKEN  the bot that notifies, with DECKHAND_TELEGRAM_CHAT and DECKHAND_TELEGRAM_USERS
+  DECKHAND_SLACK_URL       the Slack incoming webhook to notify
+  DECKHAND_WEBHOOK_URL     any other address to notify, with DECKHAND_WEBHOOK_SECRET`,
   )
   .action(({ demo }: { demo?: boolean }) =>
     Lifetime.untilSignal(async (lifetime) => {

@@ -14,11 +14,11 @@ export function bearerToken(c: Context): string | undefined {
 }
 
 export function roleOfToken(settings: Settings, token: string): Role | undefined {
-  if (matches(settings.operatorToken, token)) return "operator";
-  return matches(settings.alertToken, token) ? "alert" : undefined;
+  if (matchesSecret(settings.operatorToken, token)) return "operator";
+  return matchesSecret(settings.alertToken, token) ? "alert" : undefined;
 }
 
-function matches(secret: string | undefined, token: string): boolean {
+export function matchesSecret(secret: string | undefined, token: string): boolean {
   return (
     secret !== undefined && timingSafeEqual(Buffer.from(digest(secret)), Buffer.from(digest(token.trim())))
   );

@@ -103,6 +103,8 @@ function noteFault({ board, db, live, outbox }: Services, { kind, message }: Git
     board.fault = { reason: message, since, isReported: isReported || isWorthReport };
     if (isWorthReport)
       outbox.post({
+        event: "board.broken",
+        topic: "board",
         title: "The board cannot be read",
         text: `${sentence(message)} Running tasks go on.`,
         path: "/tasks",
@@ -119,6 +121,9 @@ function noteRecovery({ board, db, live, outbox }: Services): void {
     board.fault = null;
     if (fault.isReported)
       outbox.post({
+        event: "board.back",
+        topic: "board",
+        isOver: true,
         title: "The board can be read again",
         text: "Its cards are being taken.",
         path: "/tasks",

@@ -16,6 +16,7 @@ import { failedStep, takeOutput, takeResult } from "../tasks/results.ts";
 import { sendSteps } from "../tasks/steps.ts";
 import { shorten } from "../wording.ts";
 import { sendCommand } from "./ledger.ts";
+import { followHost } from "./outages.ts";
 
 /** Acts on one message from an agent. One that cannot be used is answered with an error, and the socket stays. */
 export function receiveFrame(services: Services, socket: WebSocket, message: string | ArrayBuffer): void {
@@ -35,6 +36,7 @@ export function receiveFrame(services: Services, socket: WebSocket, message: str
   switch (frame.type) {
     case "status":
       services.hosts.update(host, { docker: frame.docker });
+      followHost(services, host);
       services.live.changed();
       if (frame.docker.ok) lookAgainAtHost(services, host);
       return;

@@ -26,14 +26,17 @@ interface PendingRead {
   finish: (outcome: Outcome<unknown>) => void;
 }
 
+/** A host has greeted us, or with `lastHeardAt` has gone. */
+type OnChange = (host: string, lastHeardAt?: number) => void;
+
 /** The agents' sockets, and the reads that are waiting on them. */
 export class HostLink {
   readonly #ctx: DurableObjectState;
-  readonly #onChange: () => void;
+  readonly #onChange: OnChange;
   readonly #pending = new Map<string, PendingRead>();
   readonly #turns = new Map<string, Turns>();
 
-  constructor(ctx: DurableObjectState, onChange: () => void) {
+  constructor(ctx: DurableObjectState, onChange: OnChange) {
     this.#ctx = ctx;
     this.#onChange = onChange;
   }
@@ -52,8 +55,9 @@ export class HostLink {
   }
 
   greet(socket: WebSocket): void {
-    socket.serializeAttachment({ ...this.attachment(socket), phase: "greeted" });
-    this.#onChange();
+    const attachment = this.attachment(socket);
+    socket.serializeAttachment({ ...attachment, phase: "greeted" });
+    if (attachment) this.#onChange(attachment.host);
   }
 
   disconnect(host: string, reason: string): void {
@@ -63,16 +67,23 @@ export class HostLink {
   drop(socket: WebSocket, code: number, reason: string): void {
     const attachment = this.attachment(socket);
     if (attachment?.phase === "dropped") return;
+    const lastHeardAt = code === CLOSE_CODES.silent ? this.#heardAt(socket) : Date.now();
     if (attachment) socket.serializeAttachment({ ...attachment, phase: "dropped" });
     if (socket.readyState !== WebSocket.CLOSED) socket.close(code, reason);
     for (const read of this.#pending.values()) {
       if (read.socket === socket) read.finish(fail("offline", `the agent on ${read.host} disconnected`));
     }
-    if (attachment) this.#onChange();
+    if (attachment?.phase === "greeted") this.#onChange(attachment.host, lastHeardAt);
   }
 
   isOnline(host: string): boolean {
     return this.#socket(host) !== undefined;
+  }
+
+  /** Undefined unless the host is online. */
+  heardAt(host: string): number | undefined {
+    const socket = this.#socket(host);
+    return socket && this.#heardAt(socket);
   }
 
   send(host: string, frame: EdgeFrame): void {
@@ -129,11 +140,15 @@ export class HostLink {
     for (const socket of this.#ctx.getWebSockets(tag(host))) {
       const attachment = this.attachment(socket);
       if (attachment?.phase !== "greeted" || socket.readyState !== WebSocket.OPEN) continue;
-      const heardAt = this.#ctx.getWebSocketAutoResponseTimestamp(socket)?.getTime() ?? attachment.acceptedAt;
-      if (Date.now() - heardAt <= SILENCE_LIMIT_MS) return socket;
+      if (Date.now() - this.#heardAt(socket) <= SILENCE_LIMIT_MS) return socket;
       this.drop(socket, CLOSE_CODES.silent, "no heartbeat");
     }
     return undefined;
+  }
+
+  #heardAt(socket: WebSocket): number {
+    const pingedAt = this.#ctx.getWebSocketAutoResponseTimestamp(socket)?.getTime();
+    return pingedAt ?? this.attachment(socket)?.acceptedAt ?? 0;
   }
 
   #turnsOf(host: string): Turns {

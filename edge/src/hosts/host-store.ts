@@ -1,10 +1,18 @@
 import type { DockerStatus } from "@deckhand/shared/protocol";
 import type { TaskOffer } from "@deckhand/shared/tasks";
+import type { Announcement } from "../notify/reminders.ts";
 import type { Database } from "../storage/database.ts";
 import { digest, newSecret } from "../storage/ids.ts";
 
 export const HOST_TABLES = `
   CREATE TABLE hosts (name TEXT PRIMARY KEY, token_hash TEXT NOT NULL UNIQUE, profile TEXT NOT NULL) WITHOUT ROWID;`;
+
+export interface Outage {
+  since: number;
+  /** When it will have lasted long enough to tell of. Null once it has. */
+  dueAt: number | null;
+  announced: Announcement | null;
+}
 
 export interface Host {
   /** In lower case. */
@@ -19,6 +27,9 @@ export interface Host {
   taughtAliases: string[];
   /** Left out, it takes no tasks. */
   tasks?: TaskOffer;
+  /** Set when its socket is lost, until it connects again. */
+  lastHeardAt?: number;
+  outages?: { silent?: Outage; docker?: Outage };
 }
 
 export class HostStore {

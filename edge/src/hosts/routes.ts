@@ -42,9 +42,11 @@ hostRoutes.openapi(
   }),
   (c) => {
     const { name, replace } = c.req.valid("json");
-    const { hosts, link, live } = c.env;
+    const { hosts, link, live, notifyState } = c.env;
     const exists = hosts.get(name) !== undefined;
     if (exists && !replace) throw new Refusal(409, "host_exists", `There is already a host named ${name}.`);
+    // `deckhand start` comes this way on every run, which is how links learn a port that was picked freely.
+    notifyState.set("origin", new URL(c.req.url).origin);
     link.disconnect(name, "this host has a new token");
     live.changed();
     return c.json({ name, token: exists ? hosts.replaceToken(name) : hosts.add(name) }, 201);

@@ -1,72 +1,77 @@
+import type { Severity } from "../alerts/alert.ts";
 import { log } from "../log.ts";
 import type { Database } from "../storage/database.ts";
-import type { Channel, Delivery, Notice } from "./notice.ts";
+import { type Channel, type Message, type Notice, reaches, toMessage } from "./notice.ts";
+import { Queue } from "./queue.ts";
+import type { SilenceStore } from "./silences/silence-store.ts";
 
-export const OUTBOX_TABLES = `
-  CREATE TABLE outbox (
-    number INTEGER PRIMARY KEY, channel TEXT NOT NULL, posted_at INTEGER NOT NULL, failures INTEGER NOT NULL,
-    notice TEXT NOT NULL
-  );`;
+/**
+ * `news` is a new message everywhere. An `outcome` edits the incident's message where a channel can, and is a new
+ * message elsewhere. A `correction` only ever edits.
+ */
+export type Manner = "news" | "outcome" | "correction";
 
-const GIVE_UP_MS = 86_400_000;
-const LONGEST_WAIT_MS = 300_000;
-const NOT_SET_UP: Delivery = { outcome: "refused", reason: "the channel is no longer set up" };
+type OnQueued = (channel: string, isEdit: boolean) => void;
 
-interface Row {
-  number: number;
-  posted_at: number;
-  failures: number;
-  notice: string;
-}
-
-/** Notices, stored with the change that caused them and sent in order. A channel that is down delays only itself. */
+/** Notices, stored with the change that caused them. A channel that is down delays only itself. */
 export class Outbox {
+  readonly channels: ReadonlyMap<string, Channel>;
   readonly #db: Database;
-  readonly #channels: Record<string, Channel>;
-  readonly #onPost: (channel: string) => void;
-  readonly #quietUntil = new Map<string, number>();
+  readonly #silences: SilenceStore;
+  readonly #onQueued: OnQueued;
 
-  constructor(db: Database, channels: Record<string, Channel>, onPost: (channel: string) => void) {
+  constructor(db: Database, channels: Map<string, Channel>, silences: SilenceStore, onQueued: OnQueued) {
+    this.channels = channels;
     this.#db = db;
-    this.#channels = channels;
-    this.#onPost = onPost;
+    this.#silences = silences;
+    this.#onQueued = onQueued;
   }
 
+  /** With no channel, nothing is worth watching for the sake of a message. */
+  get isHeard(): boolean {
+    return this.channels.size > 0;
+  }
+
+  /** Under a silence, it waits for the end of that. */
   post(notice: Notice): void {
-    log("warn", notice.title, { text: notice.text });
-    for (const channel of Object.keys(this.#channels)) {
-      this.#db.run(
-        "INSERT INTO outbox VALUES (NULL, ?, ?, 0, ?)",
-        channel,
-        Date.now(),
-        JSON.stringify(notice),
-      );
-      this.#onPost(channel);
+    const message = toMessage(notice);
+    log(message.severity === "info" ? "info" : "warn", message.title, { text: message.text });
+    this.release(message);
+  }
+
+  release(message: Message): void {
+    if (this.#silences.covers(message)) return this.#silences.hold(message);
+    for (const [name, channel] of this.channels) {
+      if (!reaches(message.severity, channel)) continue;
+      this.queueOf(name).add(message);
+      this.#onQueued(name, false);
     }
   }
 
-  /** Sends a channel's oldest notice, and gives the time to look at that channel again. */
-  async deliverNext(name: string): Promise<number | null> {
-    const quietUntil = this.#quietUntil.get(name) ?? 0;
-    if (quietUntil > Date.now()) return quietUntil;
-    const channel = this.#channels[name];
-    const row = this.#db.first<Row>("SELECT * FROM outbox WHERE channel = ? ORDER BY number LIMIT 1", name);
-    if (!row) return null;
-    const delivery = channel ? await channel.send(JSON.parse(row.notice) as Notice) : NOT_SET_UP;
-    if (delivery.outcome === "try_again" && Date.now() - row.posted_at < GIVE_UP_MS) {
-      log("warn", "a notification will be tried again", { channel: name, reason: delivery.reason });
-      this.#db.run("UPDATE outbox SET failures = failures + 1 WHERE number = ?", row.number);
-      return this.#pause(name, delivery.afterMs ?? Math.min(1000 * 2 ** row.failures, LONGEST_WAIT_MS));
+  /** Speaks of an incident, whose job minds the silences. It is news to channels that `severityBefore` did not reach. */
+  tell(notice: Notice & { incident: string }, manner: Manner, severityBefore?: Severity): void {
+    const message = toMessage(notice);
+    if (manner !== "correction") log("info", message.title, { incident: notice.incident });
+    for (const [name, channel] of this.channels) {
+      if (!reaches(message.severity, channel)) continue;
+      const isNewHere = severityBefore !== undefined && !reaches(severityBefore, channel);
+      this.#tellOn(name, channel, message, notice.incident, isNewHere ? "news" : manner);
     }
-    if (delivery.outcome !== "sent")
-      log("error", "a notification was dropped", { channel: name, reason: delivery.reason });
-    this.#db.run("DELETE FROM outbox WHERE number = ?", row.number);
-    return this.#pause(name, channel?.gapMs ?? 0);
   }
 
-  #pause(name: string, ms: number): number {
-    const until = Date.now() + ms;
-    this.#quietUntil.set(name, until);
-    return until;
+  queueOf(channel: string): Queue {
+    return new Queue(this.#db, channel);
+  }
+
+  #tellOn(name: string, { editor }: Channel, message: Message, incident: string, manner: Manner): void {
+    const queue = this.queueOf(name);
+    const isWaiting = editor !== undefined && queue.rewrite(message, incident);
+    // A waiting message may be on its way at this moment, so the edit follows it all the same.
+    const edits = isWaiting || editor?.hasMessage(incident) === true;
+    const sends = !isWaiting && (manner === "news" || (manner === "outcome" && !edits));
+    // Only an incident's newest message keeps its buttons.
+    if (edits) queue.addEdit(sends ? { ...message, buttons: [] } : message, incident);
+    if (sends) queue.add(message, editor ? incident : null);
+    if (edits || sends) this.#onQueued(name, edits);
   }
 }

@@ -7,7 +7,11 @@ import { RUNBOOK_TABLES } from "../diagnosis/runbooks/runbook-store.ts";
 import { HOST_TABLES } from "../hosts/host-store.ts";
 import { LEDGER_TABLES } from "../hosts/ledger.ts";
 import { CAUSE_INDEX, INCIDENT_TABLES } from "../incidents/incident-store.ts";
-import { OUTBOX_TABLES } from "../notify/outbox.ts";
+import { TOLD_TABLES } from "../notify/incidents/told-store.ts";
+import { NOTIFY_STATE_TABLES } from "../notify/notify-state.ts";
+import { OUTBOX_EDITS, OUTBOX_TABLES } from "../notify/queue.ts";
+import { SILENCE_TABLES } from "../notify/silences/silence-store.ts";
+import { CHAT_TABLES } from "../notify/telegram/chat-store.ts";
 import { JOB_TABLES } from "../storage/jobs.ts";
 import type { Migration } from "../storage/migrate.ts";
 import { OUTPUT_TABLES } from "../tasks/live-output.ts";
@@ -23,4 +27,5 @@ export const FLEET_MIGRATIONS: Migration[] = [
     sql: `ALTER TABLE timeline RENAME incident_id TO subject; ${TASK_TABLES}${SPEND_TABLES}${OUTPUT_TABLES}${OUTBOX_TABLES}${BOARD_TABLES}`,
   },
   { number: 4, sql: CAUSE_INDEX },
+  { number: 5, sql: OUTBOX_EDITS + NOTIFY_STATE_TABLES + TOLD_TABLES + SILENCE_TABLES + CHAT_TABLES },
 ];

@@ -9,7 +9,11 @@ import type { HostLink } from "../hosts/host-link.ts";
 import type { HostStore } from "../hosts/host-store.ts";
 import type { Ledger } from "../hosts/ledger.ts";
 import type { IncidentStore } from "../incidents/incident-store.ts";
+import type { ToldStore } from "../notify/incidents/told-store.ts";
+import type { NotifyState } from "../notify/notify-state.ts";
 import type { Outbox } from "../notify/outbox.ts";
+import type { SilenceStore } from "../notify/silences/silence-store.ts";
+import type { ChatStore } from "../notify/telegram/chat-store.ts";
 import type { Settings } from "../settings.ts";
 import type { Database } from "../storage/database.ts";
 import type { Jobs } from "../storage/jobs.ts";
@@ -18,7 +22,20 @@ import type { Spend } from "../tasks/spend.ts";
 import type { TaskStore } from "../tasks/task-store.ts";
 import type { LivePages } from "../web/live-pages.ts";
 
-export type JobKind = "incident" | "repeat" | "model" | "queue" | "steps" | "github" | "board" | "notify";
+export type JobKind =
+  | "incident"
+  | "repeat"
+  | "model"
+  | "queue"
+  | "steps"
+  | "github"
+  | "board"
+  | "notify"
+  | "tell"
+  | "buttons"
+  | "silences"
+  | "outages"
+  | "heartbeats";
 
 /** What a fleet's routes and jobs work with. */
 export interface Services {
@@ -42,5 +59,9 @@ export interface Services {
   readonly github: GitHubClient | null;
   readonly board: BoardStatus;
   readonly outbox: Outbox;
+  readonly notifyState: NotifyState;
+  readonly told: ToldStore;
+  readonly silences: SilenceStore;
+  readonly chat: ChatStore;
   readonly live: LivePages;
 }

@@ -14,10 +14,14 @@ import { GitHubClient } from "../github/github-client.ts";
 import { HostLink } from "../hosts/host-link.ts";
 import { HostStore } from "../hosts/host-store.ts";
 import { Ledger } from "../hosts/ledger.ts";
+import { checkHeartbeats, followHost, tellOfOutages } from "../hosts/outages.ts";
 import { advanceIncident } from "../incidents/advance.ts";
 import { IncidentStore } from "../incidents/incident-store.ts";
-import { channelsOf } from "../notify/channels.ts";
-import { Outbox } from "../notify/outbox.ts";
+import { deliverNext } from "../notify/delivery.ts";
+import { followIncident, tellOfIncident } from "../notify/incidents/tell.ts";
+import { expireSilences } from "../notify/silences/actions.ts";
+import { listenForPresses } from "../notify/telegram/listen.ts";
+import { wakeNotifications } from "../notify/wake.ts";
 import { readSettings } from "../settings.ts";
 import { Database } from "../storage/database.ts";
 import { Jobs } from "../storage/jobs.ts";
@@ -32,6 +36,7 @@ import { TaskStore } from "../tasks/task-store.ts";
 import { LivePages } from "../web/live-pages.ts";
 import { FLEET_MIGRATIONS } from "./fleet-migrations.ts";
 import type { JobKind, Services } from "./services.ts";
+import { wireNotifications } from "./wire-notifications.ts";
 
 /** Builds a fleet's services on its storage, and starts the work that is due. */
 export function wire(ctx: DurableObjectState, env: object): Services {
@@ -53,17 +58,26 @@ export function wire(ctx: DurableObjectState, env: object): Services {
       steps: (host) => sendSteps(services, host),
       github: (id) => callGitHub(services, id),
       board: () => tendBoard(services),
-      notify: (channel) => services.outbox.deliverNext(channel),
+      notify: (channel) => deliverNext(services, channel),
+      tell: (id) => tellOfIncident(services, id),
+      buttons: () => listenForPresses(services),
+      silences: () => expireSilences(services),
+      outages: (host) => tellOfOutages(services, host),
+      heartbeats: () => checkHeartbeats(services),
     }),
     passes: new Passes(db),
     hosts: new HostStore(db),
-    link: new HostLink(ctx, () => live.changed()),
+    link: new HostLink(ctx, (host, lastHeardAt) => {
+      services.hosts.update(host, { lastHeardAt });
+      followHost(services, host);
+      live.changed();
+    }),
     ledger: new Ledger(db),
     alerts: new AlertStore(db),
     incidents: new IncidentStore(
       db,
       () => live.changed(),
-      () => {},
+      (incident, before) => followIncident(services, incident, before),
     ),
     restarts: new RestartHistory(db),
     runbooks: new RunbookStore(db, BUILT_IN_RUNBOOKS),
@@ -73,9 +87,10 @@ export function wire(ctx: DurableObjectState, env: object): Services {
     output: new LiveOutput(db, () => live.changed()),
     github: settings.github && new GitHubClient(settings.github),
     board: new BoardStatus(db),
-    outbox: new Outbox(db, channelsOf(settings), (channel) => services.jobs.ensure("notify", channel)),
+    ...wireNotifications(db, settings, live, () => services.jobs),
   };
   wakeBoard(services);
+  wakeNotifications(services);
   services.jobs.wake();
   return services;
 }

@@ -1,10 +1,13 @@
+import { taskNotice } from "../notify/task-notice.ts";
 import type { Services } from "../objects/services.ts";
 import { type Task, isHostPlan } from "./task.ts";
 
 /** Schedules all the work that a change to a task calls for, in that change's transaction. */
-export function followTask({ jobs, live }: Services, task: Task, before: Task | null): void {
+export function followTask({ jobs, live, outbox }: Services, task: Task, before: Task | null): void {
   live.changed();
   if (task.card?.isBehind && !before?.card?.isBehind) jobs.schedule("board", "");
+  const notice = outbox.isHeard && task.status !== before?.status && taskNotice(task);
+  if (notice) outbox.post(notice);
 
   const hasMoved = task.revision !== before?.revision;
   if (!hasMoved && task.stepsTaken === before.stepsTaken && !task.underWay === !before.underWay) return;

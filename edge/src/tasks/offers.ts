@@ -29,22 +29,24 @@ function* news(
   const path = "/hosts";
   for (const { name, fault } of profiles) {
     const wasFaulty = Boolean(before?.profiles.find((profile) => profile.name === name)?.fault);
+    const about = { path, host, topic: `profile:${host}:${name}` };
     if (fault && !wasFaulty) {
-      yield {
-        title: `The profile ${name} on ${host} is broken`,
-        text: `${sentence(fault)} No card goes to it until it is mended.`,
-        path,
-      };
+      const text = `${sentence(fault)} No card goes to it until it is mended.`;
+      yield { ...about, event: "profile.broken", title: `The profile ${name} on ${host} is broken`, text };
     }
-    if (!fault && wasFaulty)
-      yield { title: `The profile ${name} on ${host} is mended`, text: "Cards go to it again.", path };
+    if (!fault && wasFaulty) {
+      const title = `The profile ${name} on ${host} is mended`;
+      yield { ...about, event: "profile.back", title, text: "Cards go to it again.", isOver: true };
+    }
   }
   const wasOverdue = before?.telemetry.state === "overdue";
+  const about = { path, host, topic: `telemetry:${host}` };
   if (telemetry.state === "overdue" && !wasOverdue) {
     const text = `${sentence(telemetry.reason ?? "the collector does not answer")} Tasks run without it, and Deckhand keeps trying.`;
-    yield { title: `Telemetry is broken on ${host}`, text, path };
+    yield { ...about, event: "telemetry.broken", title: `Telemetry is broken on ${host}`, text };
   }
   if (telemetry.state === "healthy" && wasOverdue) {
-    yield { title: `Telemetry works again on ${host}`, text: "New tasks send it.", path };
+    const title = `Telemetry works again on ${host}`;
+    yield { ...about, event: "telemetry.back", title, text: "New tasks send it.", isOver: true };
   }
 }

@@ -3,6 +3,7 @@ import { newRouter } from "../api/router.ts";
 import { sameOrigin, signedIn } from "../auth/session.ts";
 import { hostPages } from "./hosts-page.tsx";
 import { incidentPages } from "./incidents/routes.tsx";
+import { notifyPages } from "./notify/routes.tsx";
 import { runbookPages } from "./runbooks/routes.tsx";
 import { signinPages } from "./signin-page.tsx";
 import { taskPages } from "./tasks/routes.tsx";
@@ -11,10 +12,19 @@ export const pages = newRouter();
 
 pages.use("/signin", sameOrigin);
 // A path that ends in `/*` also covers the path before it.
-for (const path of ["/", "/live", "/signout", "/hosts/*", "/incidents/*", "/runbooks/*", "/tasks/*"])
+for (const path of [
+  "/",
+  "/live",
+  "/signout",
+  "/hosts/*",
+  "/incidents/*",
+  "/notifications/*",
+  "/runbooks/*",
+  "/tasks/*",
+])
   pages.use(path, sameOrigin, signedIn);
 
-for (const routes of [signinPages, incidentPages, taskPages, hostPages, runbookPages])
+for (const routes of [signinPages, incidentPages, taskPages, hostPages, runbookPages, notifyPages])
   pages.route("/", routes);
 
 pages.get("/live", (c) => {

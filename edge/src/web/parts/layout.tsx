@@ -2,7 +2,13 @@ import { raw } from "hono/html";
 import type { Child } from "hono/jsx";
 import type { JSX } from "hono/jsx/jsx-runtime";
 
-const SECTIONS = { Incidents: "/", Tasks: "/tasks", Hosts: "/hosts", Runbooks: "/runbooks" } as const;
+const SECTIONS = {
+  Incidents: "/",
+  Tasks: "/tasks",
+  Hosts: "/hosts",
+  Runbooks: "/runbooks",
+  Notifications: "/notifications",
+} as const;
 
 interface LayoutProps {
   title: string;

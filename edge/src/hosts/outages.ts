@@ -1,0 +1,120 @@
+import { SILENCE_LIMIT_MS } from "@deckhand/shared/protocol";
+import type { Notice } from "../notify/notice.ts";
+import { nextReminderAt } from "../notify/reminders.ts";
+import type { Services } from "../objects/services.ts";
+import { duration, sentence } from "../wording.ts";
+import type { Host, Outage } from "./host-store.ts";
+
+/** A job this late means that the edge itself was down, and the host has had no chance to speak. */
+const OVERSLEPT_MS = 10_000;
+
+/** One of the two ways in which a host can be out. */
+interface Watch {
+  /** Null when it cannot be told. */
+  isDown: boolean | null;
+  since: number;
+  patienceMs: number;
+  down: (lasted: string) => Pick<Notice, "event" | "title" | "text">;
+  back: (lasted: string) => Pick<Notice, "event" | "title" | "text">;
+}
+
+/** Call it when a host connects, goes, or speaks of Docker. */
+export function followHost({ outbox, jobs }: Services, host: string): void {
+  if (!outbox.isHeard) return;
+  jobs.schedule("outages", host);
+  jobs.ensure("heartbeats", "");
+}
+
+/** A frozen socket raises no event, so one job looks at them all, no sooner than one could be overdue. */
+export function checkHeartbeats({ hosts, link, jobs, outbox, settings }: Services): number | null {
+  if (!outbox.isHeard) return null;
+  let oldest = Infinity;
+  for (const { name, connectedAt, outages } of hosts.all()) {
+    const heardAt = link.heardAt(name);
+    if (heardAt !== undefined) oldest = Math.min(oldest, heardAt);
+    else if (connectedAt !== null && !outages?.silent) jobs.schedule("outages", name);
+  }
+  return oldest === Infinity ? null : oldest + Math.max(settings.notify.hostSilentMs, SILENCE_LIMIT_MS + 1);
+}
+
+/** A host's job: tells people when it, or its Docker, has been out for too long, and when it is back. */
+export function tellOfOutages(services: Services, name: string): number | null {
+  const { hosts, link, db } = services;
+  // First, since asking drops a frozen socket, and that writes to the host.
+  const isOnline = link.isOnline(name);
+  const host = hosts.get(name);
+  if (!host || host.connectedAt === null) return null;
+  return db.transaction(() => {
+    const silent = advance(services, name, host.outages?.silent, silenceWatch(services, host, isOnline));
+    const docker = advance(services, name, host.outages?.docker, dockerWatch(services, host, isOnline));
+    const outages =
+      silent.outage || docker.outage ? { silent: silent.outage, docker: docker.outage } : undefined;
+    if (JSON.stringify(outages) !== JSON.stringify(host.outages)) hosts.update(name, { outages });
+    const next = Math.min(silent.next ?? Infinity, docker.next ?? Infinity);
+    return next === Infinity ? null : next;
+  });
+}
+
+function silenceWatch({ settings }: Services, { name, lastHeardAt }: Host, isOnline: boolean): Watch {
+  return {
+    isDown: !isOnline,
+    since: lastHeardAt ?? Date.now(),
+    patienceMs: settings.notify.hostSilentMs,
+    down: (lasted) => ({
+      event: "host.silent",
+      title: `The host ${name} is silent`,
+      text: `Its agent has not been heard for ${lasted}. The machine, its network or the agent may be down, and Deckhand cannot see its containers.`,
+    }),
+    back: (lasted) => ({
+      event: "host.back",
+      title: `The host ${name} is back`,
+      text: `It was silent for ${lasted}.`,
+    }),
+  };
+}
+
+function dockerWatch({ settings }: Services, { name, docker }: Host, isOnline: boolean): Watch {
+  return {
+    isDown: isOnline ? !docker.ok : null,
+    since: Date.now(),
+    patienceMs: settings.notify.graceMs,
+    down: (lasted) => ({
+      event: "docker.down",
+      title: `Docker is down on ${name}`,
+      text: `${sentence(docker.reason ?? "it does not answer")} It has been so for ${lasted}, though the host's agent is connected.`,
+    }),
+    back: (lasted) => ({
+      event: "docker.back",
+      title: `Docker is back on ${name}`,
+      text: `It was down for ${lasted}.`,
+    }),
+  };
+}
+
+function advance(
+  { outbox, silences, settings }: Services,
+  host: string,
+  before: Outage | undefined,
+  { isDown, since, patienceMs, down, back }: Watch,
+): { outage?: Outage; next?: number | null } {
+  const now = Date.now();
+  const post = (words: Watch["down"], from: number): void =>
+    outbox.post({ ...words(duration(now - from)), path: "/hosts", severity: "critical", host });
+  if (!isDown) {
+    if (!before?.announced) return {};
+    if (isDown === null || silences.covers({ host })) return { outage: before };
+    post(back, before.since);
+    return {};
+  }
+
+  const outage = before ?? { since, dueAt: Math.max(since + patienceMs, now), announced: null };
+  const dueAt = outage.dueAt !== null && now > outage.dueAt + OVERSLEPT_MS ? now + patienceMs : outage.dueAt;
+  if (dueAt !== null && now < dueAt) return { outage: { ...outage, dueAt }, next: dueAt };
+  const certain = { ...outage, dueAt: null };
+  if (silences.covers({ host })) return { outage: certain };
+  const sayAt = outage.announced ? nextReminderAt(outage.announced, settings.notify) : now;
+  if (sayAt === null || now < sayAt) return { outage: certain, next: sayAt };
+  post(down, outage.since);
+  const announced = { at: now, reminders: outage.announced ? outage.announced.reminders + 1 : 0 };
+  return { outage: { ...certain, announced }, next: nextReminderAt(announced, settings.notify) };
+}

@@ -1,0 +1,44 @@
+import { NOTHING_WRONG } from "../../diagnosis/diagnosis.ts";
+import type { Incident } from "../../incidents/incident.ts";
+import type { Sighting } from "../../incidents/sighting.ts";
+
+/** What the sightings of an incident's container add up to. */
+export interface Course {
+  last: Pick<Sighting, "id" | "run" | "restartCount" | "failing"> | null;
+  wasDown: boolean;
+  cameBack: boolean;
+  failedAgain: boolean;
+}
+
+/** `proving`: it is up again, and has yet to stay up. */
+export type Condition = "broken" | "proving" | "well";
+
+export const NO_COURSE: Course = { last: null, wasDown: false, cameBack: false, failedAgain: false };
+
+export function nextCourse(course: Course, { seen, blind, diagnosis }: Incident): Course {
+  // Diagnosed, by a host that answers, and never seen: there is no such container.
+  if (!seen) return { ...course, wasDown: course.wasDown || (diagnosis !== null && !blind) };
+  const { id, run, restartCount, failing, unproven } = seen;
+  const last = course.last?.id === id ? course.last : null;
+  const wasDown = course.wasDown || failing || unproven;
+  // Docker's first restart may be counted only after the failure was seen.
+  const counted = last && (last.failing ? Math.max(last.restartCount, 1) : last.restartCount);
+  const crashedUnseen = counted !== null && course.wasDown && restartCount > counted;
+  const failsInNewRun = failing && last !== null && last.failing && last.run !== run;
+  return {
+    last: { id, run, restartCount, failing },
+    wasDown,
+    cameBack: course.cameBack || (wasDown && !failing),
+    failedAgain: course.failedAgain || crashedUnseen || failsInNewRun || (failing && course.cameBack),
+  };
+}
+
+/** An alert outlasts its fault by minutes, so it counts only against a container that was never seen to come back. */
+export function conditionOf(incident: Incident, { cameBack }: Course, isFiring: boolean): Condition {
+  const { seen, status, recoveries, diagnosis } = incident;
+  if (!seen || seen.failing) return "broken";
+  if (seen.unproven) return "proving";
+  const hasHealed =
+    (status === "watching" && recoveries > 0) || (cameBack && diagnosis?.signature === NOTHING_WRONG);
+  return isFiring && !hasHealed ? "broken" : "well";
+}

@@ -1,0 +1,46 @@
+import { NOTHING_WRONG } from "../../diagnosis/diagnosis.ts";
+import { type Incident, isAtRest, isOpen } from "../../incidents/incident.ts";
+import type { NotifySettings } from "../notify-settings.ts";
+import { nextReminderAt } from "../reminders.ts";
+import type { Condition } from "./course.ts";
+import type { Told } from "./told-store.ts";
+
+/** Even with no grace, an incident has this long to be linked to the one that caused it. */
+const LINKING_MS = 2000;
+
+export type Saying = { say: "news" | "outcome" | "reminder" } | { say: "nothing"; until: number | null };
+
+const NOTHING: Saying = { say: "nothing", until: null };
+
+/** Whether an incident's state calls for a message that people have not had. Edits are not its concern. */
+export function whatToSay(
+  incident: Incident,
+  told: Told,
+  condition: Condition,
+  settings: NotifySettings,
+  now: number,
+): Saying {
+  const { status, proposal, openedAt } = incident;
+  const { announced } = told;
+  const decision = proposal?.decision?.at === told.decidedAt ? null : proposal?.decision;
+  const isOwed = announced !== null || (decision && decision.action !== "reject");
+  if (!isOpen(status)) return isOwed ? { say: "outcome" } : NOTHING;
+  if (!isAtRest(status)) return NOTHING;
+  // An edit makes no sound, and whoever approved believes that it is dealt with.
+  if (decision && isOwed) return { say: status === "failed" ? "news" : "outcome" };
+  if (status === "rejected" || condition === "well") return NOTHING;
+
+  const at = (time: number | null, say: "news" | "reminder"): Saying =>
+    time !== null && time <= now ? { say } : { say: "nothing", until: time };
+  if (!announced && (incident.relapseOf !== undefined || told.course.failedAgain))
+    return at(openedAt + LINKING_MS, "news");
+  if (condition === "proving") return NOTHING;
+  if (!announced) return at(openedAt + Math.max(settings.graceMs, LINKING_MS), "news");
+  return asksAnew(incident, told) ? { say: "news" } : at(nextReminderAt(announced, settings), "reminder");
+}
+
+/** A fresh proposal for a fault that people know of, or a plan that grows, is not worth another sound. */
+function asksAnew({ status, proposal, knownCauses }: Incident, { causes }: Told): boolean {
+  if (status !== "awaiting_approval" || (proposal?.plan && causes.length > 0)) return false;
+  return knownCauses.some((cause) => cause !== NOTHING_WRONG && !causes.includes(cause));
+}

@@ -1,0 +1,63 @@
+import type { Database } from "../storage/database.ts";
+
+export const NOTIFY_STATE_TABLES = `
+  CREATE TABLE notify_state (name TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;`;
+
+export interface ChannelState {
+  sentAt?: number;
+  /** The latest, kept after a recovery so that a person can still read it. */
+  error?: { at: number; reason: string };
+  quietUntil?: number;
+  /** The other side asked for that quiet, so not even a test may break it. */
+  isRateLimited?: boolean;
+  /** The messages sent since a time, by which a storm is told. */
+  burst?: { since: number; sent: number };
+}
+
+export interface ButtonState {
+  /** The webhook that Telegram last accepted or refused. `of` is a digest of its address and the bot. */
+  webhook?: { of: string; at: number; refusal: string | null };
+  /** Why presses cannot be fetched now. */
+  error?: string;
+  failingSince?: number;
+}
+
+interface Values {
+  /** The address that links use when there is no public one. */
+  origin: string;
+  /** The names of the channels that were set up when Deckhand last ran. */
+  channels: string;
+  buttons: ButtonState;
+  [channel: `channel:${string}`]: ChannelState;
+}
+
+/** The few single values that notifications keep. */
+export class NotifyState {
+  readonly #db: Database;
+  readonly #onChange: () => void;
+
+  constructor(db: Database, onChange: () => void) {
+    this.#db = db;
+    this.#onChange = onChange;
+  }
+
+  get<Name extends keyof Values>(name: Name): Values[Name] | undefined {
+    const row = this.#db.first<{ value: string }>("SELECT value FROM notify_state WHERE name = ?", name);
+    return row && (JSON.parse(row.value) as Values[Name]);
+  }
+
+  /** The same value again writes nothing. */
+  set<Name extends keyof Values>(name: Name, value: Values[Name]): void {
+    if (JSON.stringify(this.get(name)) === JSON.stringify(value)) return;
+    this.#db.run("INSERT OR REPLACE INTO notify_state VALUES (?, ?)", name, JSON.stringify(value));
+    this.#onChange();
+  }
+
+  channel(name: string): ChannelState {
+    return this.get(`channel:${name}`) ?? {};
+  }
+
+  updateChannel(name: string, changes: ChannelState): void {
+    this.set(`channel:${name}`, { ...this.channel(name), ...changes });
+  }
+}

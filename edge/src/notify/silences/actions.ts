@@ -1,0 +1,58 @@
+import { Refusal } from "../../api/refusal.ts";
+import type { Services } from "../../objects/services.ts";
+import { newId } from "../../storage/ids.ts";
+import type { SilenceRequest } from "./requests.ts";
+import { type Silence, isAbout } from "./silence-store.ts";
+
+const MOST_SILENCES = 200;
+
+export function startSilence(services: Services, request: SilenceRequest, by: string): Silence {
+  if (services.silences.active().length >= MOST_SILENCES)
+    throw new Refusal(
+      409,
+      "too_many",
+      `There are ${MOST_SILENCES} silences already. End one, or use a pattern.`,
+    );
+  return store(services, { id: newId(), ...request, by });
+}
+
+export function endSilence(services: Services, id: string): Silence {
+  const silence = services.silences.active().find((each) => each.id === id);
+  if (!silence) throw new Refusal(404, "not_found", "There is no such silence. It may have ended.");
+  return store(services, { ...silence, endsAt: Date.now() });
+}
+
+/** The silences' job: as each ends, what it kept quiet gets its say. */
+export function expireSilences({
+  silences,
+  outbox,
+  incidents,
+  told,
+  hosts,
+  jobs,
+  live,
+  db,
+}: Services): number | null {
+  return db.transaction(() => {
+    const ended = silences.takeEnded();
+    if (ended.length > 0) {
+      for (const message of silences.takeHeld()) outbox.release(message);
+      for (const id of told.incidentIds()) {
+        const incident = incidents.get(id);
+        if (incident && ended.some((silence) => isAbout(silence, incident))) jobs.schedule("tell", id);
+      }
+      for (const { name, outages } of hosts.all()) if (outages) jobs.schedule("outages", name);
+      live.changed();
+    }
+    return silences.active()[0]?.endsAt ?? null;
+  });
+}
+
+function store({ silences, jobs, live, db }: Services, silence: Silence): Silence {
+  db.transaction(() => {
+    silences.put(silence);
+    jobs.schedule("silences", "");
+  });
+  live.changed();
+  return silence;
+}

@@ -1,0 +1,56 @@
+import type { JSX } from "hono/jsx/jsx-runtime";
+import type { Silence } from "../../notify/silences/silence-store.ts";
+import { scopeOf } from "../../notify/silences/scope.ts";
+import { isoTime } from "../../wording.ts";
+import type { Fields } from "../parts/form.ts";
+import { Time } from "../parts/marks.tsx";
+
+export function SilenceRow(silence: Silence): JSX.Element {
+  const { id, reason, by, endsAt } = silence;
+  return (
+    <li class="row">
+      <strong>Silenced: {scopeOf(silence)}</strong>
+      {reason && <p>{reason}</p>}
+      <p class="hint">
+        By {by}, until <Time at={isoTime(endsAt)} />
+      </p>
+      <form method="post" action={`/notifications/silences/${id}/end`}>
+        <button>End now</button>
+      </form>
+    </li>
+  );
+}
+
+export function SilenceForm({ typed }: { typed: Fields }): JSX.Element {
+  return (
+    <form id="new-silence" class="card" method="post" action="/notifications/silences">
+      <h2>New silence</h2>
+      <label for="for">For how long</label>
+      <input
+        id="for"
+        name="for"
+        placeholder="10m, 2h or 1d"
+        autocapitalize="none"
+        required
+        value={typed.for}
+      />
+      <label for="host">Host</label>
+      <input id="host" name="host" placeholder="Every host" autocapitalize="none" value={typed.host} />
+      <label for="container">Container</label>
+      <input
+        id="container"
+        name="container"
+        placeholder="Every container"
+        autocapitalize="none"
+        value={typed.container}
+      />
+      <label for="reason">Reason</label>
+      <input id="reason" name="reason" placeholder="Optional" value={typed.reason} />
+      <p class="hint">
+        In a name, * stands for any characters. Incidents are still recorded, and what is still broken at the
+        end is announced then.
+      </p>
+      <button class="primary">Silence</button>
+    </form>
+  );
+}
