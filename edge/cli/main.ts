@@ -1,11 +1,13 @@
 import { VERSION } from "@deckhand/shared/version";
 import { Command } from "commander";
+import { incidentsCommand } from "./commands/incidents.ts";
 import { linkCommand } from "./commands/link.ts";
 import { runbooksCommand } from "./commands/runbooks.ts";
 import { silenceCommand } from "./commands/silence.ts";
 import { startCommand } from "./commands/start.ts";
 import { boardCommand } from "./commands/board.ts";
 import { tasksCommand } from "./commands/tasks.ts";
+import { tokensCommand } from "./commands/tokens.ts";
 import { messageOf, warn } from "./terminal.ts";
 
 const program = new Command("deckhand")
@@ -13,6 +15,8 @@ const program = new Command("deckhand")
   .version(VERSION)
   .addCommand(startCommand)
   .addCommand(linkCommand)
+  .addCommand(incidentsCommand)
+  .addCommand(tokensCommand)
   .addCommand(runbooksCommand)
   .addCommand(tasksCommand)
   .addCommand(boardCommand)

@@ -1,13 +1,18 @@
 import { VERSION } from "@deckhand/shared/version";
+import { contextStorage } from "hono/context-storage";
 import { secureHeaders } from "hono/secure-headers";
 import { alertRoutes } from "./alerts/routes.ts";
 import { Refusal, asRefusal } from "./api/refusal.ts";
 import { newRouter } from "./api/router.ts";
+import { audited } from "./audit/audited.ts";
+import { auditRoutes } from "./audit/routes.ts";
 import { authRoutes } from "./auth/routes.ts";
 import { boardRoutes } from "./board/routes.ts";
 import { runbookRoutes } from "./diagnosis/runbooks/routes.ts";
+import { containerRoutes } from "./hosts/container-routes.ts";
 import { hostRoutes } from "./hosts/routes.ts";
 import { incidentRoutes } from "./incidents/routes.ts";
+import { metricsRoutes } from "./metrics/routes.ts";
 import { notifyRoutes } from "./notify/routes.ts";
 import { taskRoutes } from "./tasks/routes.ts";
 import { errorPage } from "./web/error-page.tsx";
@@ -39,6 +44,8 @@ app.use(async (c, next) => {
   c.header("cache-control", "no-store");
 });
 
+app.use(contextStorage(), audited);
+
 for (const routes of [
   alertRoutes,
   incidentRoutes,
@@ -48,7 +55,10 @@ for (const routes of [
   boardRoutes,
   hostRoutes,
   notifyRoutes,
+  containerRoutes,
   authRoutes,
+  auditRoutes,
+  metricsRoutes,
   pages,
 ])
   app.route("/", routes);
@@ -62,5 +72,5 @@ app.notFound((c) => {
 
 app.onError((error, c) => {
   const refusal = asRefusal(error);
-  return c.req.path.startsWith("/api/") ? refusal.toResponse() : errorPage(c, refusal);
+  return /^\/(?:api\/|metrics$)/.test(c.req.path) ? refusal.toResponse() : errorPage(c, refusal);
 });

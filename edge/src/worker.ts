@@ -1,6 +1,7 @@
 import { Hono } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import { Refusal } from "./api/refusal.ts";
+import { log } from "./log.ts";
 import type { Env } from "./objects/fleet.ts";
 import { assets } from "./web/assets.ts";
 
@@ -31,9 +32,7 @@ export default new Hono<{ Bindings: Env }>()
     return c.env.FLEET.getByName(FLEET_NAME).fetch(request);
   })
   .onError((error) => {
-    console.error(
-      JSON.stringify({ level: "error", message: "the fleet did not answer", error: error.message }),
-    );
+    log("error", "the fleet did not answer", { error: error.message });
     return new Refusal(
       503,
       "unavailable",

@@ -81,6 +81,15 @@ export const containerStats = z.object({
 });
 export type ContainerStats = z.infer<typeof containerStats>;
 
+export const containerUsage = containerStats.extend({
+  /** The first 12 digits. */
+  id: z.string(),
+  hasMemoryLimit: z.boolean(),
+  /** Null is unlimited. */
+  cpuCores: z.number().nullable(),
+});
+export type ContainerUsage = z.infer<typeof containerUsage>;
+
 export const containerSummary = z.object({
   name: z.string(),
   /** The first 12 digits. */

@@ -1,6 +1,12 @@
 import * as z from "zod";
 import { containerName } from "./actions.ts";
-import { containerLogs, containerState, containerStats, containerSummary } from "./container.ts";
+import {
+  containerLogs,
+  containerState,
+  containerStats,
+  containerSummary,
+  containerUsage,
+} from "./container.ts";
 
 export const DEFAULT_LOG_LINES = 50;
 export const MAX_LOG_LINES = 200;
@@ -19,6 +25,7 @@ export const toolCall = z.discriminatedUnion("tool", [
   z.object({ tool: z.literal("docker_logs"), container: containerName, lines: lineCount }),
   z.object({ tool: z.literal("docker_stats"), container: containerName }),
   z.object({ tool: z.literal("docker_ps") }),
+  z.object({ tool: z.literal("docker_usage") }),
   z.object({
     tool: z.literal("loki_logs"),
     container: containerName,
@@ -35,6 +42,7 @@ export const toolResults = {
   docker_logs: containerLogs,
   docker_stats: containerStats,
   docker_ps: z.array(containerSummary),
+  docker_usage: z.array(containerUsage),
   loki_logs: containerLogs,
 } satisfies Record<ToolName, z.ZodType>;
 export type ToolResult<Name extends ToolName> = z.infer<(typeof toolResults)[Name]>;

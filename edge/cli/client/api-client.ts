@@ -24,15 +24,16 @@ export class ApiClient {
     answer: z.ZodType<Answer>,
     body?: object,
   ): Promise<Answer> {
-    const { status, text } = await this.#exchange(method, path, body);
-    const json = parseJson(text);
-    if (status >= 300) {
-      const reason = refusal.safeParse(json).data?.error.message;
-      throw new Error(reason ?? `${this.url} answered ${method} ${path} with HTTP ${status}.`);
-    }
-    const parsed = answer.safeParse(json);
+    const parsed = answer.safeParse(parseJson(await this.text(path, method, body)));
     if (!parsed.success) throw new Error(`${this.url} did not answer ${method} ${path} as Deckhand does.`);
     return parsed.data;
+  }
+
+  async text(path: string, method: Method = "GET", body?: object): Promise<string> {
+    const { status, text } = await this.#exchange(method, path, body);
+    if (status < 300) return text;
+    const reason = refusal.safeParse(parseJson(text)).data?.error.message;
+    throw new Error(reason ?? `${this.url} answered ${method} ${path} with HTTP ${status}.`);
   }
 
   async #exchange(method: Method, path: string, body?: object): Promise<{ status: number; text: string }> {

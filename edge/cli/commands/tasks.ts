@@ -5,9 +5,10 @@ import { Command } from "commander";
 import * as z from "zod";
 import { dollars, duration, sentences } from "../../src/wording.ts";
 import { connect } from "../client/connect.ts";
-import { say, sayJson, sayTable } from "../terminal.ts";
+import { say, sayJson, sayTable, warn } from "../terminal.ts";
 
 const POLL_MS = 1000;
+const LANDMARK_CHARACTERS = 200;
 
 // Loose, so that --json passes on the fields of a newer edge.
 const summary = z.looseObject({
@@ -47,12 +48,13 @@ const ID_HELP = "as `tasks list` shows it";
 export const tasksCommand = new Command("tasks").description("give work to a coding agent, and follow it");
 
 subcommand("add", "queue a task")
+  .alias("run")
   .argument("<title>")
   .argument("[text]", "what to do (default: the title)")
   .option("--file <path>", "read what to do from a file, or - for standard input")
   .option("--repository <owner/name>", "where to work; with none, it just runs and returns its output")
   .option("--profile <name>", "the profile to run as")
-  .option("--wait", "wait until it ends or is held; exit with 1 unless it succeeded")
+  .option("--wait", "follow it until it ends or is held; exit with 1 unless it succeeded")
   .action(
     async (title: string, text: string | undefined, { file, repository, profile, wait, json }: Options) => {
       if (file !== undefined && text !== undefined) throw new Error("Give the text or --file, not both.");
@@ -91,6 +93,13 @@ subcommand("show", "print a task's state and output")
   .argument("<id>", ID_HELP)
   .action(async (id: string, { json }: Options) => show(await connect().call("GET", pathOf(id), task), json));
 
+subcommand(
+  "follow",
+  "show a task's progress and output until it ends or is held; exit with 1 unless it succeeded",
+)
+  .argument("<id>", ID_HELP)
+  .action((id: string, { json }: Options) => waitFor(id, json));
+
 for (const [verb, description] of Object.entries({
   cancel: "stop a task",
   confirm: "let a held task go on",
@@ -105,15 +114,32 @@ for (const [verb, description] of Object.entries({
     });
 }
 
+/** Progress goes to standard error, so that the result can be piped. */
 async function waitFor(id: string, json?: boolean): Promise<void> {
+  const told = { status: "", output: "" };
   for (;;) {
     const answer = await connect().call("GET", pathOf(id), task);
     if (!["queued", "running", "reviewing"].includes(answer.status)) {
       process.exitCode = answer.status === "succeeded" ? 0 : 1;
       return show(answer, json);
     }
+    const [status, output] = [
+      `${answer.status}. ${sentences(answer.reason ?? "")}`.trim(),
+      answer.output ?? "",
+    ];
+    if (!json && status !== told.status) warn(`The task is ${status}`);
+    if (!json && output !== told.output) warn(unseenEnd(told.output, output).trimEnd());
+    Object.assign(told, { status, output });
     await sleep(POLL_MS);
   }
+}
+
+/** The edge keeps only the end of a step's output, so what was seen may have lost its start. */
+function unseenEnd(seen: string, output: string): string {
+  if (output.startsWith(seen)) return output.slice(seen.length).replace(/^\n/, "");
+  const landmark = seen.slice(-LANDMARK_CHARACTERS);
+  const found = output.lastIndexOf(landmark);
+  return found < 0 ? output : output.slice(found + landmark.length).replace(/^\n/, "");
 }
 
 function show(answer: z.infer<typeof task>, json?: boolean): void {

@@ -104,6 +104,12 @@ export class AlertStore {
     );
   }
 
+  lastSender(): string | undefined {
+    return this.#db.first<{ sender: string }>(
+      "SELECT alert ->> 'sender' AS sender FROM alerts ORDER BY id DESC LIMIT 1",
+    )?.sender;
+  }
+
   noteTest(sender: string): void {
     this.#db.run("INSERT OR REPLACE INTO alert_tests VALUES (?, ?)", sender, Date.now());
   }

@@ -1,5 +1,6 @@
 import { OpenAPIHono } from "@hono/zod-openapi";
 import * as z from "zod";
+import type { Holder } from "../auth/roles.ts";
 import type { Services } from "../objects/services.ts";
 
 export interface AppEnv {
@@ -7,6 +8,9 @@ export interface AppEnv {
   Variables: {
     /** Who is asking, as timelines record it. */
     actor: string;
+    holder: Holder;
+    /** What the request did, for the audit. */
+    deed: { text: string; path: string | null };
   };
 }
 
@@ -56,6 +60,10 @@ export function parameter<Schema extends z.ZodType>(
     .preprocess((value) => (typeof value === "string" ? value.trim() || undefined : value), schema.optional())
     .optional();
 }
+
+export const cursorParameter = parameter(
+  z.coerce.number({ error: "not a cursor from this list" }).int().positive(),
+);
 
 export const idParameter = z.object({ id: z.string().trim().toLowerCase() });
 

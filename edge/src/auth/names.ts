@@ -2,7 +2,7 @@ import type { Context } from "hono";
 import * as z from "zod";
 import { Refusal } from "../api/refusal.ts";
 
-// People share the operator token, so a name is its holder's own word: a record, never a right.
+// People may share the operator token, so there a name is its holder's own word: a record, never a right.
 
 export const MAX_NAME_LENGTH = 80;
 export const NAME_HEADER = "Deckhand-Name";

@@ -1,5 +1,6 @@
 import type { Database } from "../storage/database.ts";
 import { digest, newSecret } from "../storage/ids.ts";
+import type { Holder } from "./roles.ts";
 
 export const PASS_TABLES = `
   CREATE TABLE passes (hash TEXT PRIMARY KEY, name TEXT NOT NULL, expires_at INTEGER NOT NULL) WITHOUT ROWID;`;
@@ -7,7 +8,7 @@ export const PASS_TABLES = `
 export const PASS_LIFETIME_MS = { link: 12 * 3_600_000, session: 30 * 86_400_000 } as const;
 type PassKind = keyof typeof PASS_LIFETIME_MS;
 
-/** Sign-in links and sessions. Each is hashed with the token that granted it, so a new token ends them all. */
+/** Sign-in links and sessions. Each is hashed with the operator token, so a new one ends them all. */
 export class Passes {
   readonly #db: Database;
 
@@ -15,21 +16,29 @@ export class Passes {
     this.#db = db;
   }
 
-  issue(kind: PassKind, grantedBy: string, name: string): { code: string; expiresAt: number } {
+  issue(kind: PassKind, grantedBy: string, { name, tokenId }: Holder): { code: string; expiresAt: number } {
     const code = newSecret();
     const expiresAt = Date.now() + PASS_LIFETIME_MS[kind];
     this.#db.run("DELETE FROM passes WHERE expires_at < ?", Date.now());
-    this.#db.run("INSERT INTO passes VALUES (?, ?, ?)", hash(kind, grantedBy, code), name, expiresAt);
+    this.#db.run(
+      "INSERT INTO passes VALUES (?, ?, ?, ?)",
+      hash(kind, grantedBy, code),
+      name,
+      expiresAt,
+      tokenId,
+    );
     return { code, expiresAt };
   }
 
-  /** The name of the person who holds a pass that is still good. */
-  holder(kind: PassKind, grantedBy: string, code: string): string | undefined {
-    return this.#db.first<{ name: string }>(
-      "SELECT name FROM passes WHERE hash = ? AND expires_at > ?",
+  /** Who holds a pass that is still good. One made with a named token is good only while that token is. */
+  holder(kind: PassKind, grantedBy: string, code: string): Holder | undefined {
+    return this.#db.first<Holder>(
+      `SELECT passes.name, coalesce(role, 'admin') AS role, token_id AS tokenId
+       FROM passes LEFT JOIN tokens ON tokens.id = token_id
+       WHERE passes.hash = ? AND expires_at > ? AND (token_id IS NULL OR role IS NOT NULL)`,
       hash(kind, grantedBy, code),
       Date.now(),
-    )?.name;
+    );
   }
 
   revoke(kind: PassKind, grantedBy: string, code: string): void {

@@ -3,7 +3,8 @@ import { deleteCookie, getCookie, setCookie } from "hono/cookie";
 import { Refusal } from "../api/refusal.ts";
 import type { AppEnv } from "../api/router.ts";
 import { PASS_LIFETIME_MS } from "./passes.ts";
-import { unauthorized } from "./tokens.ts";
+import type { Holder } from "./roles.ts";
+import { demandRole, unauthorized } from "./tokens.ts";
 
 const COOKIE = "deckhand_session";
 const LOOPBACK = new Set(["127.0.0.1", "localhost", "[::1]"]);
@@ -19,8 +20,8 @@ export function operatorToken(c: Context<AppEnv>): string {
   return token;
 }
 
-export function startSession(c: Context<AppEnv>, name: string): void {
-  const { code } = c.env.passes.issue("session", operatorToken(c), name);
+export function startSession(c: Context<AppEnv>, holder: Holder): void {
+  const { code } = c.env.passes.issue("session", operatorToken(c), holder);
   const maxAge = PASS_LIFETIME_MS.session / 1000;
   // Lax, so that a link in a message opens signed in. No GET changes an incident.
   setCookie(c, COOKIE, code, {
@@ -44,15 +45,22 @@ export function endSession(c: Context<AppEnv>): void {
 }
 
 export const signedIn: MiddlewareHandler<AppEnv> = async (c, next) => {
-  const name = c.env.passes.holder("session", operatorToken(c), getCookie(c, COOKIE) ?? "");
-  if (name !== undefined) {
-    c.set("actor", name);
+  const holder = c.env.passes.holder("session", operatorToken(c), getCookie(c, COOKIE) ?? "");
+  if (holder) {
+    c.set("holder", holder);
+    c.set("actor", holder.name);
+    if (c.req.path !== "/signout") demandRole(c, "operator");
     return next();
   }
   if (changesOrListens(c))
     throw new Refusal(401, "unauthorized", "You are signed out, so nothing was done. Sign in again.");
   const { pathname, search } = new URL(c.req.url);
   return c.redirect(`/signin?${new URLSearchParams({ next: pathname + search }).toString()}`);
+};
+
+export const adminsOnly: MiddlewareHandler<AppEnv> = (c, next) => {
+  demandRole(c, "admin");
+  return next();
 };
 
 /** Refuses a form or a socket from another site. hono's `csrf` leaves sockets out. */

@@ -5,46 +5,86 @@ import { Refusal } from "../api/refusal.ts";
 import type { AppEnv } from "../api/router.ts";
 import type { Settings } from "../settings.ts";
 import { digest } from "../storage/ids.ts";
-import { nameInHeader } from "./names.ts";
+import { UNNAMED, nameInHeader } from "./names.ts";
+import { type Holder, type Role, mayActAs } from "./roles.ts";
+import { MOST_WRONG_GUESSES } from "./wrong-guesses.ts";
 
-export type Role = "operator" | "alert";
+/** Nobody guesses a token this long, so a stranger's guesses need not lock its holder out. */
+const UNGUESSABLE_LENGTH = 32;
 
 export function bearerToken(c: Context): string | undefined {
   return /^bearer\s+(\S+)$/i.exec(c.req.header("authorization")?.trim() ?? "")?.[1];
 }
 
-export function roleOfToken(settings: Settings, token: string): Role | undefined {
-  if (matchesSecret(settings.operatorToken, token)) return "operator";
-  return matchesSecret(settings.alertToken, token) ? "alert" : undefined;
+/** Whose token this is. Throws for an address that has guessed too often. */
+export function holderOf(c: Context<AppEnv>, typed: string): Holder | "alert" | undefined {
+  const { settings, tokens, wrongGuesses } = c.env;
+  const token = typed.trim();
+  const named = settings.operatorToken === undefined ? undefined : tokens.withSecret(token);
+  const holder = matchesSecret(settings.alertToken, token)
+    ? "alert"
+    : matchesSecret(settings.operatorToken, token)
+      ? { name: UNNAMED, role: "admin" as const, tokenId: null }
+      : named && { name: named.name, role: named.role, tokenId: named.id };
+  if (holder && token.length >= UNGUESSABLE_LENGTH) return holder;
+
+  const address = c.req.header("cf-connecting-ip") ?? "";
+  if (wrongGuesses.isOverLimit(address))
+    throw new Refusal(
+      429,
+      "too_many_tries",
+      `${MOST_WRONG_GUESSES} wrong tokens came from this address. Wait a minute.`,
+    );
+  if (!holder) wrongGuesses.note(address);
+  return holder;
 }
 
 export function matchesSecret(secret: string | undefined, token: string): boolean {
-  return (
-    secret !== undefined && timingSafeEqual(Buffer.from(digest(secret)), Buffer.from(digest(token.trim())))
-  );
+  return secret !== undefined && timingSafeEqual(Buffer.from(digest(secret)), Buffer.from(digest(token)));
 }
 
 /** The part of a route's definition that asks for a token. Cookies never open the API. */
-export function needs(role: Role): { security: { bearer: [] }[]; middleware: MiddlewareHandler<AppEnv> } {
+export function needs(role: Role | "alert"): {
+  security: { bearer: [] }[];
+  middleware: MiddlewareHandler<AppEnv>;
+} {
   return {
     security: [{ bearer: [] }],
     middleware: async (c, next) => {
       // Some senders offer only Basic. Browsers remember it, so it opens nothing else.
       const token = bearerToken(c) ?? (role === "alert" ? basicCredentials(c.req.raw)?.password : undefined);
-      const held = token === undefined ? undefined : roleOfToken(c.env.settings, token);
-      if (held === undefined) throw unauthorized(c.env.settings, role);
-      if (held !== role)
-        throw new Refusal(403, "forbidden", `This route takes the ${role} token, not the ${held} token.`);
-      c.set("actor", `${nameInHeader(c) ?? held} (API)`);
-      await next();
+      const holder = token === undefined ? undefined : holderOf(c, token);
+      if (holder === undefined) throw unauthorized(c.env.settings, role);
+      if (holder === "alert" || role === "alert") {
+        if (holder === role) return next();
+        const [wanted, held] = role === "alert" ? ["alert", "operator"] : ["operator", "alert"];
+        throw new Refusal(403, "forbidden", `This route takes the ${wanted} token, not the ${held} token.`);
+      }
+      c.set("holder", holder);
+      c.set("actor", `${(holder.tokenId === null && nameInHeader(c)) || holder.name} (API)`);
+      demandRole(c, role);
+      return next();
     },
   };
 }
 
-export function unauthorized(settings: Settings, role: Role): Refusal {
-  const isSet = (role === "alert" ? settings.alertToken : settings.operatorToken) !== undefined;
-  const message = isSet
-    ? `The ${role} token is missing or wrong.`
-    : `Nothing is open until the secret DECKHAND_${role.toUpperCase()}_TOKEN is set.`;
+/** A viewer may read whatever an operator may. */
+export function demandRole(c: Context<AppEnv>, role: Role): void {
+  const held = c.get("holder").role;
+  const needed = role === "operator" && ["GET", "HEAD"].includes(c.req.method) ? "viewer" : role;
+  if (!mayActAs(held, needed))
+    throw new Refusal(
+      403,
+      "forbidden",
+      `That takes the role ${needed}, and yours is ${held}. Nothing was done.`,
+    );
+}
+
+export function unauthorized(settings: Settings, role: Role | "alert"): Refusal {
+  const kind = role === "alert" ? "alert" : "operator";
+  const message =
+    settings[`${kind}Token`] === undefined
+      ? `Nothing is open until the secret DECKHAND_${kind.toUpperCase()}_TOKEN is set.`
+      : `The ${kind} token is missing or wrong.`;
   return new Refusal(401, "unauthorized", message);
 }

@@ -31,6 +31,7 @@ export function approve(services: Services, id: string, by: string, decision: De
 
   db.transaction(() => {
     incidents.note(incident.id, "approved", `Approved by ${by}: ${commands}${because(decision.reason)}`);
+    record(services, incident, by, `approved ${commands} on ${incident.host}${because(decision.reason)}`);
     const decided = { proposal: { ...proposal, decision: { by, at: Date.now(), action } } };
     if (action === "restart") orderStep(services, incidents.update(incident, decided), firstStep);
     else {
@@ -47,6 +48,12 @@ export function reject(services: Services, id: string, by: string, decision: Dec
   services.incidents.move(incident, "rejected", `Rejected by ${by}${because(decision.reason) || "."}`, {
     proposal: decided,
   });
+  record(
+    services,
+    incident,
+    by,
+    `rejected ${commandsOf(proposal).join(", then ")} on ${incident.host}${because(decision.reason)}`,
+  );
   services.jobs.schedule("incident", incident.id);
 }
 
@@ -59,6 +66,14 @@ export function investigateAgain(services: Services, id: string, by: string, pla
     const reason = chosen
       ? `${by} chose ${chosen.container} on ${chosen.host}.`
       : `${by} asked to look again.`;
+    record(
+      services,
+      incident,
+      by,
+      chosen
+        ? `chose ${chosen.container} on ${chosen.host}`
+        : `asked for another look at ${nameOf(incident)}`,
+    );
     services.incidents.move(incident, "investigating", reason, chosen && placedAt(incident, chosen));
     services.jobs.schedule("incident", incident.id);
   });
@@ -70,6 +85,7 @@ export function dismiss(services: Services, id: string, by: string, reason?: str
   const dismissed = [incident, ...followersOf(services, incident).filter(({ status }) => isAtRest(status))];
   for (const each of dismissed)
     services.incidents.move(each, "closed", `Dismissed by ${by}${because(reason) || "."}`);
+  record(services, incident, by, `dismissed the incident of ${nameOf(incident)}${because(reason)}`);
   if (incident.causedBy) services.jobs.schedule("incident", incident.causedBy);
 }
 
@@ -77,6 +93,7 @@ export function dismiss(services: Services, id: string, by: string, reason?: str
 export function noteCause(services: Services, id: string, by: string, note: string): void {
   const incident = findIncident(services, id);
   if ((incident.note ?? "") === note) return;
+  record(services, incident, by, `${note ? "wrote" : "removed"} the note on ${nameOf(incident)}`);
   services.incidents.update(incident, { note: note || null });
   services.incidents.note(incident.id, "note", note ? `Note by ${by}: ${note}` : `${by} removed the note.`);
 }
@@ -129,6 +146,14 @@ function learnAlias({ hosts, incidents }: Services, { id, search }: Incident, na
   if (!host || search.enrolled || !search.hint?.firm) return;
   hosts.update(name, { taughtAliases: [...new Set([...host.taughtAliases, search.hint.name])] });
   incidents.note(id, "alias", `From now on, alerts that name ${search.hint.name} belong to ${name}.`);
+}
+
+function record({ audit }: Services, { id }: Incident, by: string, text: string): void {
+  audit.record(by, text, `/incidents/${id}`);
+}
+
+function nameOf({ container, host, title }: Incident): string {
+  return container === null ? title : `${container}${host === null ? "" : ` on ${host}`}`;
 }
 
 function because(reason: string | undefined): string {

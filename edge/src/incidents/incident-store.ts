@@ -23,6 +23,11 @@ export const INCIDENT_TABLES = `
 export const CAUSE_INDEX = `
   CREATE INDEX incidents_by_cause ON incidents (incident ->> 'causedBy') WHERE incident ->> 'causedBy' IS NOT NULL;`;
 
+export const OPEN_INDEX = "CREATE INDEX incidents_open_in_order ON incidents (number) WHERE is_open;";
+
+const SEARCHED = ["title", "host", "container", "note", "diagnosis.cause", "diagnosis.evidence"];
+const MOST_SEARCH_WORDS = 10;
+
 /** Why evidence was gathered. The latest of each kind is kept, so a restart never erases what led to it. */
 export const OCCASIONS = ["diagnosis", "approved_logs", "after_restart"] as const;
 export type Occasion = (typeof OCCASIONS)[number];
@@ -36,7 +41,10 @@ export interface KeptEvidence {
 export interface IncidentFilter {
   container?: string;
   host?: string;
-  status?: Status;
+  status?: Status | "open";
+  type?: string;
+  /** Each word must be in it somewhere. */
+  q?: string;
   open?: boolean;
   /** From the page before. */
   cursor?: number;
@@ -130,6 +138,17 @@ export class IncidentStore {
     return this.#select("incident ->> 'causedBy' = ? ORDER BY number", id);
   }
 
+  countOpen(): Map<Status, number> {
+    const query = "SELECT status, count(*) AS count FROM incidents WHERE is_open GROUP BY status";
+    return new Map(
+      this.#db.all<{ status: Status; count: number }>(query).map(({ status, count }) => [status, count]),
+    );
+  }
+
+  countEver(): number {
+    return this.#db.first<{ last: number | null }>("SELECT max(number) AS last FROM incidents")?.last ?? 0;
+  }
+
   allOpen(): Incident[] {
     return this.#select("is_open");
   }
@@ -146,20 +165,26 @@ export class IncidentStore {
   }
 
   /** Newest first. */
-  list({ container, host, status, open, cursor, limit }: IncidentFilter): {
+  list({ container, host, status, type, q = "", open, cursor, limit }: IncidentFilter): {
     incidents: Incident[];
     next: number | null;
   } {
     const filters = Object.entries({
       "container = ?": container,
       "host = ?": host,
-      "status = ?": status,
-      "is_open = ?": open === undefined ? undefined : Number(open),
+      "status = ?": status === "open" ? undefined : status,
+      "incident ->> '$.diagnosis.type' = ?": type,
       "number < ?": cursor,
     }).filter((filter): filter is [string, string | number] => filter[1] !== undefined);
+    const text = SEARCHED.map((field) => `coalesce(incident ->> '$.${field}', '')`).join(" || ' ' || ");
+    for (const word of q.split(/\s+/).filter(Boolean).slice(0, MOST_SEARCH_WORDS))
+      filters.push([`instr(lower(${text}), lower(?))`, word]);
+    // Spelt out, or SQLite would not use the index of open incidents.
+    const openness = open ?? (status && (status === "open" || isOpen(status)));
+    const scope = openness === undefined ? [] : [openness ? "is_open" : "NOT is_open"];
     const rows = this.#db.all<{ number: number; incident: string }>(
       `SELECT number, incident FROM incidents
-       WHERE ${["merged_into IS NULL", ...filters.map(([clause]) => clause)].join(" AND ")}
+       WHERE ${["merged_into IS NULL", ...scope, ...filters.map(([clause]) => clause)].join(" AND ")}
        ORDER BY number DESC LIMIT ?`,
       ...filters.map(([, value]) => value),
       limit + 1,

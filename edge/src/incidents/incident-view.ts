@@ -67,6 +67,10 @@ export const incidentView = incidentSummary
     choices: z.array(z.object({ host: z.string(), container: z.string() })),
     note: z.string().nullable(),
     related: z.array(relative),
+    failures: z
+      .array(z.int())
+      .nullable()
+      .meta({ description: "The container's, for each six hours of the past week." }),
     change: change
       .extend({ lines: z.array(z.string()) })
       .nullable()
@@ -130,6 +134,7 @@ export function viewIncident(services: Services, incident: Incident): IncidentVi
     proposal: viewProposal(incident),
     choices: incident.status === "watching" ? incident.search.choices : [],
     note: incident.note,
+    failures: services.failures.ofHost(incident.host ?? "").get(incident.container ?? "") ?? null,
     related: relativesOf(services, incident),
     change: changed ? { ...changed, lines: describeChange(changed) } : null,
     repository: cardRepository(services, incident) ?? null,

@@ -74,7 +74,7 @@ export interface Incident {
   relapseOf?: string;
   relapsedAs?: string;
   /** Left out where an alert or another incident opened it. */
-  openedBy?: "recorder";
+  openedBy?: "recorder" | "person";
   /** The id of the agent's report whose evidence is kept and not yet examined. */
   unreadReport?: string;
   neighbours?: Neighbours;

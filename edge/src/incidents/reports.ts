@@ -41,7 +41,12 @@ export function stir({ incidents, jobs }: Services, host: string, container: str
   if (open) jobs.schedule("incident", open.id);
 }
 
-function takeTrouble({ incidents, jobs }: Services, host: string, id: string, report: TroubleReport): void {
+function takeTrouble(
+  { incidents, failures, jobs }: Services,
+  host: string,
+  id: string,
+  report: TroubleReport,
+): void {
   const { state, logs, trouble } = report;
   const { title, severity } = TROUBLE[trouble];
   const open = incidents.findOpen(host, state.name);
@@ -51,6 +56,7 @@ function takeTrouble({ incidents, jobs }: Services, host: string, id: string, re
   };
   if (!open) incidents.add(incident);
   incidents.note(incident.id, "recorded", `Seen on ${host}: ${account(report)}.`);
+  failures.add({ host, container: state.name }, report.at, report.failures);
   jobs.schedule("incident", incident.id);
 
   // A restart under way has its own checks, and the first failure says more than those that follow from it.

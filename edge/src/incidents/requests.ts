@@ -1,6 +1,7 @@
 import { ACTIONS } from "@deckhand/shared/actions";
 import * as z from "zod";
-import { parameter, typedText, word } from "../api/router.ts";
+import { cursorParameter, parameter, typedText, word } from "../api/router.ts";
+import { INCIDENT_TYPES } from "../diagnosis/diagnosis.ts";
 import { STATUSES } from "./incident.ts";
 
 // What people send about incidents, by API and by form alike.
@@ -31,7 +32,11 @@ export const noteRequest = z.object({ note: typedText(MAX_REMARK_LENGTH) });
 export const listRequest = z.object({
   container: parameter(z.string()),
   host: parameter(z.string().toLowerCase()),
-  status: parameter(word(STATUSES)),
+  status: parameter(word([...STATUSES, "open"])),
+  type: parameter(word(INCIDENT_TYPES)),
+  q: parameter(z.string().max(200, "at most 200 characters")).meta({
+    description: "Words in its container, host, title, cause, evidence or note.",
+  }),
   limit: parameter(z.coerce.number().int().min(1).max(200, "at most 200")),
-  cursor: parameter(z.coerce.number({ error: "not a cursor from this list" }).int().positive()),
+  cursor: cursorParameter,
 });

@@ -1,5 +1,5 @@
 import type { ContainerState } from "@deckhand/shared/container";
-import { asCauseOfOthers, asConsequence } from "../diagnosis/chain.ts";
+import { STOPPED, asCauseOfOthers, asConsequence } from "../diagnosis/chain.ts";
 import { recordDiagnosis } from "../diagnosis/diagnose.ts";
 import { type Finding, NOTHING_WRONG } from "../diagnosis/diagnosis.ts";
 import type { Services } from "../objects/services.ts";
@@ -10,7 +10,7 @@ import { findLead, follow, followersOf, reconsiderDependents } from "./links.ts"
 import { withPlan } from "./plan.ts";
 import { commandsOf, newProposal } from "./proposal.ts";
 import { linkRelapse } from "./relapse.ts";
-import { firstSighting } from "./sighting.ts";
+import { firstSighting, isFailing } from "./sighting.ts";
 
 /** Records a diagnosis, and ends with a proposal, a link to the cause's incident, or why there is neither. */
 export function respond(services: Services, asRead: Incident, examination: Examination): void {
@@ -18,6 +18,11 @@ export function respond(services: Services, asRead: Incident, examination: Exami
   const { evidence, finding, live, neighbours } = examination;
   const failed = evidence.state.ok ? evidence.state.value : null;
   if (failed && finding.signature !== NOTHING_WRONG) restarts.noteRelapse(asRead.host, failed);
+  // A host that watches counts its own failures.
+  const place = placeOf(asRead);
+  const isUncounted = !asRead.diagnosis && !asRead.openedBy && !examination.report;
+  if (place && failed && isUncounted && isFailing(failed) && !STOPPED.has(finding.signature))
+    services.failures.add(place, Date.now(), 1);
   const incident = incidents.update(linkRelapse(services, asRead, finding), {
     ...markRead(asRead, examination),
     neighbours,

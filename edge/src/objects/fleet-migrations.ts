@@ -1,12 +1,15 @@
 import { ALERT_TABLES } from "../alerts/alert-store.ts";
+import { AUDIT_TABLES } from "../audit/audit-log.ts";
 import { PASS_TABLES } from "../auth/passes.ts";
+import { TOKEN_TABLES } from "../auth/token-store.ts";
 import { BOARD_TABLES } from "../board/board-status.ts";
 import { RESTART_TABLES } from "../diagnosis/memory/restart-history.ts";
 import { BUDGET_TABLES } from "../diagnosis/model/token-budget.ts";
 import { RUNBOOK_TABLES } from "../diagnosis/runbooks/runbook-store.ts";
 import { HOST_TABLES } from "../hosts/host-store.ts";
 import { LEDGER_TABLES } from "../hosts/ledger.ts";
-import { CAUSE_INDEX, INCIDENT_TABLES } from "../incidents/incident-store.ts";
+import { FAILURE_TABLES } from "../incidents/failure-counts.ts";
+import { CAUSE_INDEX, INCIDENT_TABLES, OPEN_INDEX } from "../incidents/incident-store.ts";
 import { REPORT_TABLES } from "../incidents/reports.ts";
 import { TOLD_TABLES } from "../notify/incidents/told-store.ts";
 import { NOTIFY_STATE_TABLES } from "../notify/notify-state.ts";
@@ -29,4 +32,5 @@ export const FLEET_MIGRATIONS: Migration[] = [
   },
   { number: 4, sql: CAUSE_INDEX + REPORT_TABLES },
   { number: 5, sql: OUTBOX_EDITS + NOTIFY_STATE_TABLES + TOLD_TABLES + SILENCE_TABLES + CHAT_TABLES },
+  { number: 7, sql: TOKEN_TABLES + AUDIT_TABLES + FAILURE_TABLES + OPEN_INDEX },
 ];

@@ -1,7 +1,10 @@
 import { PING, PONG } from "@deckhand/shared/protocol";
 import { AlertStore } from "../alerts/alert-store.ts";
 import { checkRepeat } from "../alerts/repeat.ts";
+import { AuditLog } from "../audit/audit-log.ts";
 import { Passes } from "../auth/passes.ts";
+import { TokenStore } from "../auth/token-store.ts";
+import { WrongGuesses } from "../auth/wrong-guesses.ts";
 import { BoardStatus } from "../board/board-status.ts";
 import { tendBoard, wakeBoard } from "../board/tend-board.ts";
 import { RestartHistory } from "../diagnosis/memory/restart-history.ts";
@@ -15,7 +18,9 @@ import { HostLink } from "../hosts/host-link.ts";
 import { HostStore } from "../hosts/host-store.ts";
 import { Ledger } from "../hosts/ledger.ts";
 import { checkHeartbeats, followHost, tellOfOutages } from "../hosts/outages.ts";
+import { UsageSamples } from "../hosts/usage-samples.ts";
 import { advanceIncident } from "../incidents/advance.ts";
+import { FailureCounts } from "../incidents/failure-counts.ts";
 import { IncidentStore } from "../incidents/incident-store.ts";
 import { deliverNext } from "../notify/delivery.ts";
 import { followIncident, tellOfIncident } from "../notify/incidents/tell.ts";
@@ -47,6 +52,11 @@ export function wire(ctx: DurableObjectState, env: object): Services {
   ctx.setWebSocketAutoResponse(new WebSocketRequestResponsePair(PING, PONG));
 
   const live = new LivePages(ctx);
+  const link = new HostLink(ctx, (host, lastHeardAt) => {
+    services.hosts.update(host, { lastHeardAt });
+    followHost(services, host);
+    live.changed();
+  });
   const services: Services = {
     settings,
     db,
@@ -68,12 +78,13 @@ export function wire(ctx: DurableObjectState, env: object): Services {
       heartbeats: () => checkHeartbeats(services),
     }),
     passes: new Passes(db),
+    tokens: new TokenStore(db),
+    wrongGuesses: new WrongGuesses(),
+    audit: new AuditLog(db, () => live.changed()),
+    failures: new FailureCounts(db),
     hosts: new HostStore(db),
-    link: new HostLink(ctx, (host, lastHeardAt) => {
-      services.hosts.update(host, { lastHeardAt });
-      followHost(services, host);
-      live.changed();
-    }),
+    link,
+    usage: new UsageSamples(link, () => live.changed()),
     ledger: new Ledger(db),
     alerts: new AlertStore(db),
     incidents: new IncidentStore(

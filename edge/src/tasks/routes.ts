@@ -1,6 +1,7 @@
 import { createRoute } from "@hono/zod-openapi";
 import * as z from "zod";
 import { idParameter, json, jsonBody, newRouter, refusals } from "../api/router.ts";
+import { did } from "../audit/audited.ts";
 import { needs } from "../auth/tokens.ts";
 import { VERBS, type Verb, act, createTask, findTask } from "./actions.ts";
 import { actionRequest, taskListRequest, taskRequest } from "./requests.ts";
@@ -27,7 +28,11 @@ taskRoutes.openapi(
     request: { body: jsonBody(taskRequest) },
     responses: { 202: json("It is stored.", z.object({ id: z.string() })), ...refusals },
   }),
-  (c) => c.json({ id: createTask(c.env, c.req.valid("json"), c.get("actor")).id }, 202),
+  (c) => {
+    const { id, title } = createTask(c.env, c.req.valid("json"), c.get("actor"));
+    did(c, `made the task ${title}`, `/tasks/${id}`);
+    return c.json({ id }, 202);
+  },
 );
 
 taskRoutes.openapi(
@@ -75,6 +80,7 @@ for (const verb of VERBS) {
     (c) => {
       const { id } = c.req.valid("param");
       act(c.env, id, verb, c.get("actor"), c.req.valid("query").revision);
+      did(c, `chose to ${verb} the task ${findTask(c.env, id).title}`, `/tasks/${id}`);
       return c.json(viewTask(c.env, findTask(c.env, id)), 200);
     },
   );

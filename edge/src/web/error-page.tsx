@@ -9,7 +9,7 @@ export function errorPage(c: Context, { status, message }: Refusal): Response | 
       <section class="card narrow">
         <h1>{title}</h1>
         <p>{message}</p>
-        <a href="/">{status === 401 ? "Sign in" : "Back to the incidents"}</a>
+        <a href="/">{status === 401 ? "Sign in" : "Back to the overview"}</a>
       </section>
     </Layout>,
     status,

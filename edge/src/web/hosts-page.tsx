@@ -28,23 +28,50 @@ hostPages.get("/hosts", (c) => {
   );
 });
 
-function HostRow({ name, online, docker, tasks, version, connectedAt }: HostView): JSX.Element {
+function HostRow(host: HostView): JSX.Element {
   return (
     <li class="row">
+      <HostFacts {...host} isLink />
+    </li>
+  );
+}
+
+export function HostFacts({
+  name,
+  online,
+  docker,
+  tasks,
+  version,
+  connectedAt,
+  isLink,
+}: HostView & { isLink?: boolean }): JSX.Element {
+  const state = docker.ok ? "Docker answers." : sentence(docker.reason ?? "Docker does not answer");
+  return (
+    <>
       <p class="heading">
-        <strong>{name}</strong>
+        {isLink ? (
+          <a href={`/hosts/${name}`}>
+            <strong>{name}</strong>
+          </a>
+        ) : (
+          <span>{state}</span>
+        )}
         <Badge tone={online ? (docker.ok ? "good" : "warn") : "bad"}>
           {online ? (docker.ok ? "Online" : "Docker down") : "Offline"}
         </Badge>
       </p>
-      <p>{docker.ok ? "Docker answers." : sentence(docker.reason ?? "Docker does not answer")}</p>
+      {isLink && (
+        <p>
+          {state} {docker.ok && <a href={`/hosts/${name}`}>See its containers</a>}
+        </p>
+      )}
       {tasks && tasks.profiles.length > 0 && <Offer {...tasks} />}
       {connectedAt && (
         <p class="hint">
           Agent {version}, last connected <Time at={connectedAt} />
         </p>
       )}
-    </li>
+    </>
   );
 }
 

@@ -2,9 +2,14 @@ import { Refusal } from "../api/refusal.ts";
 import { newRouter } from "../api/router.ts";
 import { sameOrigin, signedIn } from "../auth/session.ts";
 import { hostPages } from "./hosts-page.tsx";
+import { containerPages } from "./hosts/host-page.tsx";
 import { incidentPages } from "./incidents/routes.tsx";
 import { notifyPages } from "./notify/routes.tsx";
+import { overviewPages } from "./overview/overview-page.tsx";
 import { runbookPages } from "./runbooks/routes.tsx";
+import { auditPages } from "./set-up/audit-page.tsx";
+import { connectionPages } from "./set-up/connections-page.tsx";
+import { peoplePages } from "./set-up/people-page.tsx";
 import { signinPages } from "./signin-page.tsx";
 import { taskPages } from "./tasks/routes.tsx";
 
@@ -16,6 +21,9 @@ for (const path of [
   "/",
   "/live",
   "/signout",
+  "/setup",
+  "/audit",
+  "/people/*",
   "/hosts/*",
   "/incidents/*",
   "/notifications/*",
@@ -24,7 +32,19 @@ for (const path of [
 ])
   pages.use(path, sameOrigin, signedIn);
 
-for (const routes of [signinPages, incidentPages, taskPages, hostPages, runbookPages, notifyPages])
+for (const routes of [
+  signinPages,
+  overviewPages,
+  connectionPages,
+  peoplePages,
+  auditPages,
+  incidentPages,
+  taskPages,
+  hostPages,
+  containerPages,
+  runbookPages,
+  notifyPages,
+])
   pages.route("/", routes);
 
 pages.get("/live", (c) => {

@@ -1,8 +1,8 @@
 import type { JSX } from "hono/jsx/jsx-runtime";
 import { newRouter } from "../api/router.ts";
-import { MAX_NAME_LENGTH, UNNAMED, personName } from "../auth/names.ts";
+import { MAX_NAME_LENGTH, personName } from "../auth/names.ts";
 import { endSession, operatorToken, startSession } from "../auth/session.ts";
-import { roleOfToken } from "../auth/tokens.ts";
+import { holderOf } from "../auth/tokens.ts";
 import { readForm } from "./parts/form.ts";
 import { Layout } from "./parts/layout.tsx";
 
@@ -12,21 +12,21 @@ signinPages.get("/signin", (c) => {
   const grantor = operatorToken(c);
   const { code, next } = c.req.query();
   if (code === undefined) return c.html(<SigninPage next={ownPath(next)} />);
-  const name = c.env.passes.holder("link", grantor, code.trim());
-  if (name === undefined)
+  const holder = c.env.passes.holder("link", grantor, code.trim());
+  if (!holder)
     return c.html(<SigninPage next={ownPath(next)} problem="That link has expired or is incomplete." />, 401);
-  startSession(c, name);
+  startSession(c, holder);
   return c.redirect(ownPath(next), 303);
 });
 
 signinPages.post("/signin", async (c) => {
   const { token = "", name = "", next } = await readForm(c);
-  const role = roleOfToken(c.env.settings, token);
-  if (role !== "operator") {
+  const holder = holderOf(c, token);
+  if (!holder || holder === "alert") {
     const problem =
-      role === "alert"
+      holder === "alert"
         ? "That is the alert token, which can only send alerts."
-        : "That is not the operator token.";
+        : "That token is wrong, or was revoked.";
     return c.html(<SigninPage next={ownPath(next)} name={name} problem={problem} />, 401);
   }
   const given = personName.safeParse(name);
@@ -34,7 +34,7 @@ signinPages.post("/signin", async (c) => {
     const problem = `A name has at most ${MAX_NAME_LENGTH} characters.`;
     return c.html(<SigninPage next={ownPath(next)} name={name} problem={problem} />, 400);
   }
-  startSession(c, given.data || UNNAMED);
+  startSession(c, { ...holder, name: (holder.tokenId === null && given.data) || holder.name });
   return c.redirect(ownPath(next), 303);
 });
 
@@ -54,9 +54,9 @@ function SigninPage({ next, name, problem }: { next: string; name?: string; prob
       <form class="card narrow" method="post" action="/signin">
         <h1>Sign in</h1>
         <input type="hidden" name="next" value={next} />
-        <label for="token">Operator token</label>
+        <label for="token">Token</label>
         <input id="token" name="token" type="password" autocomplete="current-password" required autofocus />
-        <label for="name">Your name, for the timeline (optional)</label>
+        <label for="name">Your name, if you share the operator token</label>
         <input
           id="name"
           name="name"

@@ -55,6 +55,11 @@ export function askForCard(services: Services, id: string, by: string, origin: s
       card: { status: "filing", repository, askedAt: Date.now(), origin, issue, problem: null },
     });
     incidents.note(incident.id, "card", `${by} asked for an issue in ${repository}.`);
+    services.audit.record(
+      by,
+      `filed the incident of ${incident.container} in ${repository}`,
+      `/incidents/${incident.id}`,
+    );
     jobs.schedule("card", incident.id);
   });
 }

@@ -10,6 +10,7 @@ import { listContainers } from "../docker/list.ts";
 import { readRawLogs } from "../docker/logs.ts";
 import type { RunDocker } from "../docker/processes.ts";
 import { sampleStats } from "../docker/stats.ts";
+import { sampleUsage } from "../docker/usage.ts";
 import { logsRefusal } from "../policy/refusals.ts";
 import type { Restarter } from "../restart/restarter.ts";
 import { excerpt } from "./excerpt.ts";
@@ -46,6 +47,8 @@ export class Tools {
         return this.#stats(call.container);
       case "docker_ps":
         return listContainers(this.#parts.docker);
+      case "docker_usage":
+        return sampleUsage(this.#parts.docker);
       case "loki_logs":
         return this.#lokiLogs({
           container: call.container,

@@ -1,6 +1,8 @@
+import type { Context } from "hono";
 import * as z from "zod";
 import { Refusal } from "../../api/refusal.ts";
-import { typedText } from "../../api/router.ts";
+import { type AppEnv, typedText } from "../../api/router.ts";
+import { did } from "../../audit/audited.ts";
 import { plainText } from "../../markdown.ts";
 import { shorten } from "../../wording.ts";
 import type { Runbook, RunbookStore, RunbookText } from "./runbook-store.ts";
@@ -38,4 +40,21 @@ export function findOwnRunbook(store: RunbookStore, id: string): Runbook {
   if (runbook.builtIn)
     throw new Refusal(409, "built_in", "A built-in runbook cannot be changed. Add your own beside it.");
   return runbook;
+}
+
+export function saveRunbook(
+  c: Context<AppEnv>,
+  request: z.infer<typeof runbookRequest>,
+  id?: string,
+): Runbook {
+  const { runbooks } = c.env;
+  const saved = runbooks.save(readRunbook(request), id && findOwnRunbook(runbooks, id).id);
+  did(c, `${id ? "edited" : "added"} the runbook ${saved.title}`, `/runbooks/${saved.id}`);
+  return saved;
+}
+
+export function deleteRunbook(c: Context<AppEnv>, id: string): void {
+  const runbook = findOwnRunbook(c.env.runbooks, id);
+  c.env.runbooks.remove(runbook.id);
+  did(c, `deleted the runbook ${runbook.title}`);
 }

@@ -3,7 +3,7 @@ import * as z from "zod";
 import { idParameter, json, jsonBody, newRouter, parameter, refusals } from "../../api/router.ts";
 import { needs } from "../../auth/tokens.ts";
 import { isoTime } from "../../wording.ts";
-import { findOwnRunbook, findRunbook, readRunbook, runbookRequest } from "./editing.ts";
+import { deleteRunbook, findRunbook, runbookRequest, saveRunbook } from "./editing.ts";
 import { searchRunbooks } from "./relevance.ts";
 import type { Runbook } from "./runbook-store.ts";
 
@@ -49,7 +49,7 @@ runbookRoutes.openapi(
     request: { body: jsonBody(runbookRequest) },
     responses: { 201: json("The runbook.", runbookView), ...refusals },
   }),
-  (c) => c.json(view(c.env.runbooks.save(readRunbook(c.req.valid("json")))), 201),
+  (c) => c.json(view(saveRunbook(c, c.req.valid("json"))), 201),
 );
 
 runbookRoutes.openapi(
@@ -73,10 +73,7 @@ runbookRoutes.openapi(
     request: { params: idParameter, body: jsonBody(runbookRequest) },
     responses: { 200: json("The runbook.", runbookView), ...refusals },
   }),
-  (c) => {
-    const { id } = findOwnRunbook(c.env.runbooks, c.req.valid("param").id);
-    return c.json(view(c.env.runbooks.save(readRunbook(c.req.valid("json")), id)), 200);
-  },
+  (c) => c.json(view(saveRunbook(c, c.req.valid("json"), c.req.valid("param").id)), 200),
 );
 
 runbookRoutes.openapi(
@@ -89,7 +86,7 @@ runbookRoutes.openapi(
     responses: { 204: { description: "It is deleted." }, ...refusals },
   }),
   (c) => {
-    c.env.runbooks.remove(findOwnRunbook(c.env.runbooks, c.req.valid("param").id).id);
+    deleteRunbook(c, c.req.valid("param").id);
     return c.body(null, 204);
   },
 );

@@ -20,10 +20,11 @@ export function Attachments({
   quotes: Quote[];
 }): JSX.Element {
   const quoted = new Set(quotes.map(({ text }) => text));
+  const decisive = quotes.find(({ source }) => source === "logs" || source === "loki")?.text;
   return (
     <>
       {attachments.map(({ occasion, at, state, logs, logSource, logsTruncated, unavailable }, place) => (
-        <details id={occasion} class="card" open={place === 0 && occasion !== "diagnosis"}>
+        <details id={occasion} class="card" open={place === 0}>
           <summary>{TITLES[occasion]}</summary>
           <p class="hint">
             Gathered <Time at={at} />
@@ -35,8 +36,16 @@ export function Attachments({
           {logs.length > 0 && (
             <div class="log" tabindex={0} role="group" aria-label="Log lines, oldest first">
               <pre>
-                {logs.map(({ text }) =>
-                  quoted.has(text) ? <mark>{`${uncoloured(text)}\n`}</mark> : `${uncoloured(text)}\n`,
+                {logs.map(({ text }, line) =>
+                  quoted.has(text) ? (
+                    <mark
+                      class={
+                        line === logs.findLastIndex((each) => each.text === decisive) ? "decisive" : undefined
+                      }
+                    >{`${uncoloured(text)}\n`}</mark>
+                  ) : (
+                    `${uncoloured(text)}\n`
+                  ),
                 )}
               </pre>
             </div>

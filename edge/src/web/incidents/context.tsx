@@ -1,5 +1,6 @@
 import type { JSX } from "hono/jsx/jsx-runtime";
 import type { IncidentView } from "../../incidents/incident-view.ts";
+import { FailureStrip, UsageBars } from "../parts/gauges.tsx";
 import { Time } from "../parts/marks.tsx";
 
 interface Props {
@@ -18,6 +19,34 @@ export function Changes({ incident: { change } }: Props): JSX.Element {
       </ul>
       <p class="hint">
         <Time at={change.at} />
+      </p>
+    </section>
+  );
+}
+
+export function Vitals({ incident: { failures, attachments, host, container } }: Props): JSX.Element {
+  const { state, stats } = attachments.find((each) => each.stats) ?? {};
+  if (!failures && !stats) return <></>;
+  return (
+    <section id="vitals" class="card">
+      <h2>{container}</h2>
+      {failures && <FailureStrip week={failures} />}
+      {state && stats && (
+        <UsageBars
+          usage={{
+            ...stats,
+            hasMemoryLimit: state.limits.memoryBytes !== null,
+            cpuCores: state.limits.cpuCores,
+          }}
+        />
+      )}
+      <p class="hint">
+        {stats && "Its use is as it was when diagnosed. "}
+        <a
+          href={`/incidents?${new URLSearchParams({ host: host ?? "", container: container ?? "" }).toString()}`}
+        >
+          All its incidents
+        </a>
       </p>
     </section>
   );

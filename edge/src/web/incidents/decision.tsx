@@ -24,7 +24,7 @@ export function Decision({ incident, proposal, typed }: DecisionProps): JSX.Elem
   const approval = (action: Action, leads: boolean): JSX.Element => {
     const label = action === "restart" ? restartLabel : proposesRestart ? "Fetch the log instead" : "Approve";
     return (
-      <form method="post" action={`/incidents/${incident.id}/approve`}>
+      <form class="shown" method="post" action={`/incidents/${incident.id}/approve`}>
         <input type="hidden" name="proposalId" value={proposal.id} />
         <input type="hidden" name="action" value={action} />
         {(action === proposal.action

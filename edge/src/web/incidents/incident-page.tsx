@@ -6,7 +6,7 @@ import { Time } from "../parts/marks.tsx";
 import { TimelineCard } from "../parts/timeline.tsx";
 import { Attachments } from "./attachments.tsx";
 import { Badges, toneOf } from "./badges.tsx";
-import { Changes, Relatives, WriteUps } from "./context.tsx";
+import { Changes, Relatives, Vitals, WriteUps } from "./context.tsx";
 import { Choices, Decision, NextSteps, NoteForm } from "./decision.tsx";
 import { Analysis, EvidenceQuotes, Fix, Related } from "./diagnosis.tsx";
 
@@ -42,6 +42,7 @@ export function IncidentPage({ incident, problem, typed = {} }: IncidentProps): 
       {diagnosis && !fixLeads && <Fix diagnosis={diagnosis} />}
       {!incident.causedBy && <Relatives incident={incident} />}
       <NextSteps incident={incident} />
+      <Vitals incident={incident} />
       <TimelineCard entries={incident.timeline} />
       {diagnosis && <Related diagnosis={diagnosis} />}
       {diagnosis && <Analysis diagnosis={diagnosis} />}

@@ -1,84 +1,82 @@
 import type { JSX } from "hono/jsx/jsx-runtime";
-import type { AlertTest } from "../../alerts/alert-store.ts";
+import { INCIDENT_TYPES } from "../../diagnosis/diagnosis.ts";
+import type { IncidentFilter } from "../../incidents/incident-store.ts";
 import type { IncidentSummary } from "../../incidents/incident-view.ts";
-import { isoTime } from "../../wording.ts";
+import { STATUSES } from "../../incidents/incident.ts";
 import { Layout } from "../parts/layout.tsx";
-import { Time } from "../parts/marks.tsx";
-import { Badges } from "./badges.tsx";
-
-export interface Group {
-  incidents: IncidentSummary[];
-  /** The address of the next page. */
-  more: string | null;
-}
+import { IncidentRows } from "./rows.tsx";
 
 interface ListProps {
-  address: string;
-  open: Group;
-  ended: Group;
-  tests: AlertTest[];
-  alertUrl: string;
+  filter: Omit<IncidentFilter, "limit">;
+  hosts: string[];
+  incidents: IncidentSummary[];
+  next: number | null;
 }
 
-export function ListPage({ address, open, ended, tests, alertUrl }: ListProps): JSX.Element {
-  const waiting = open.incidents.filter(({ status }) => status === "awaiting_approval").length;
+export function ListPage({ filter, hosts, incidents, next }: ListProps): JSX.Element {
+  const { q, status, host, type, container, cursor } = filter;
+  const addressAt = (page?: number): string => {
+    const given = Object.entries({ q, status, host, type, container, cursor: page?.toString() });
+    return `/incidents?${new URLSearchParams(given.filter((pair): pair is [string, string] => pair[1] !== undefined)).toString()}`;
+  };
+  const isFiltered = [q, status, host, type, container].some(Boolean);
   return (
-    <Layout title={waiting > 0 ? `(${waiting}) Incidents` : "Incidents"} section="Incidents" live={address}>
-      <h1 id="title">Incidents</h1>
-      <section id="open">
-        <h2>Open</h2>
-        {open.incidents.length > 0 ? (
-          <Rows {...open} />
-        ) : (
+    <Layout title="Incidents" section="Incidents" live={addressAt(cursor)}>
+      <h1 id="title">Incidents{container && ` of ${container}`}</h1>
+      <form id="filters" class="filters" action="/incidents" role="search">
+        {container && <input type="hidden" name="container" value={container} />}
+        <input
+          id="q"
+          name="q"
+          type="search"
+          value={q}
+          maxlength={200}
+          aria-label="Search"
+          placeholder="Container, cause or log line"
+        />
+        <button>Search</button>
+        <Choice name="status" options={["open", ...STATUSES]} chosen={status} />
+        <Choice name="host" options={[...new Set([...hosts, ...(host ? [host] : [])])]} chosen={host} />
+        <Choice name="type" options={INCIDENT_TYPES} chosen={type} />
+      </form>
+      <section id="found">
+        {incidents.length > 0 && <IncidentRows incidents={incidents} />}
+        {incidents.length === 0 && (
           <p class="empty">
-            Nothing is open. Alerts that are sent to <code>{alertUrl}</code> appear here.
+            {isFiltered
+              ? "No incident fits. "
+              : "No incident yet. One opens when a container fails, or an alert comes. "}
+            {isFiltered ? <a href="/incidents">Show them all</a> : <a href="/setup">See what is connected</a>}
+          </p>
+        )}
+        {(cursor !== undefined || next !== null) && (
+          <p class="heading">
+            <span>{cursor !== undefined && <a href={addressAt()}>Newest</a>}</span>
+            {next !== null && <a href={addressAt(next)}>Older</a>}
           </p>
         )}
       </section>
-      {tests.length > 0 && (
-        <section id="tests">
-          {tests.map(({ sender, receivedAt }) => (
-            <p class="hint">
-              {sender}: test received <Time at={isoTime(receivedAt)} />
-            </p>
-          ))}
-        </section>
-      )}
-      {ended.incidents.length > 0 && (
-        <section id="ended">
-          <h2>Earlier</h2>
-          <Rows {...ended} />
-        </section>
-      )}
     </Layout>
   );
 }
 
-function Rows({ incidents, more }: Group): JSX.Element {
+function Choice({
+  name,
+  options,
+  chosen,
+}: {
+  name: string;
+  options: readonly string[];
+  chosen?: string;
+}): JSX.Element {
   return (
-    <>
-      <ul class="rows">
-        {incidents.map((incident) => (
-          <li>
-            <a class="row" href={`/incidents/${incident.id}`}>
-              <p class="heading">
-                <strong>{incident.container ?? incident.title}</strong>
-                <Badges severity={incident.severity} status={incident.status} />
-              </p>
-              <p>{incident.cause ?? incident.reason ?? incident.title}</p>
-              <p class="hint">
-                {incident.host && `${incident.host} · `}
-                <Time at={incident.openedAt} />
-              </p>
-            </a>
-          </li>
-        ))}
-      </ul>
-      {more && (
-        <p>
-          <a href={more}>Older</a>
-        </p>
-      )}
-    </>
+    <select id={`by-${name}`} name={name} aria-label={name}>
+      <option value="">Any {name}</option>
+      {options.map((option) => (
+        <option value={option} selected={option === chosen}>
+          {name === "host" ? option : option.replace("_", " ")}
+        </option>
+      ))}
+    </select>
   );
 }

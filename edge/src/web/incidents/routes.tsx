@@ -16,9 +16,9 @@ import { askForCard } from "../../write-ups/card.ts";
 import { MARKDOWN_TYPE, postMortem } from "../../write-ups/post-mortem.ts";
 import { type Fields, readForm } from "../parts/form.ts";
 import { IncidentPage } from "./incident-page.tsx";
-import { type Group, ListPage } from "./list-page.tsx";
+import { ListPage } from "./list-page.tsx";
 
-const PAGE_SIZE = 50;
+const PAGE_SIZE = 25;
 
 const FORMS: Record<
   string,
@@ -35,25 +35,12 @@ const FORMS: Record<
 
 export const incidentPages = newRouter();
 
-incidentPages.get("/", (c) => {
-  const group = (name: "open" | "ended"): Group => {
-    const { cursor } = listRequest.parse({ cursor: c.req.query(name) });
-    const { incidents, next } = c.env.incidents.list({ open: name === "open", cursor, limit: PAGE_SIZE });
-    return { incidents: incidents.map(summarize), more: next === null ? null : `/?${name}=${next}#${name}` };
-  };
-  const address = `/${new URL(c.req.url).search}`;
-  return c.html(
-    <ListPage
-      address={address}
-      open={group("open")}
-      ended={group("ended")}
-      tests={c.env.alerts.tests()}
-      alertUrl={`${publicOrigin(c)}/api/alerts`}
-    />,
-  );
+incidentPages.get("/incidents", (c) => {
+  const filter = listRequest.parse(c.req.query());
+  const { incidents, next } = c.env.incidents.list({ ...filter, limit: PAGE_SIZE });
+  const hosts = c.env.hosts.all().map(({ name }) => name);
+  return c.html(<ListPage filter={filter} hosts={hosts} incidents={incidents.map(summarize)} next={next} />);
 });
-
-incidentPages.get("/incidents", (c) => c.redirect("/"));
 
 incidentPages.get("/incidents/:id", (c) =>
   c.html(<IncidentPage incident={viewIncident(c.env, findIncident(c.env, c.req.param("id")))} />),

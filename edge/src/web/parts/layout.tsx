@@ -1,19 +1,29 @@
+import { tryGetContext } from "hono/context-storage";
 import { raw } from "hono/html";
 import type { Child } from "hono/jsx";
 import type { JSX } from "hono/jsx/jsx-runtime";
+import type { AppEnv } from "../../api/router.ts";
+import type { Holder } from "../../auth/roles.ts";
 
 const SECTIONS = {
-  Incidents: "/",
+  Overview: "/",
+  Incidents: "/incidents",
   Tasks: "/tasks",
   Hosts: "/hosts",
   Runbooks: "/runbooks",
+  "Set-up": "/setup",
+} as const;
+const SET_UP_PAGES = {
+  Connections: "/setup",
   Notifications: "/notifications",
+  People: "/people",
+  Audit: "/audit",
 } as const;
 
 interface LayoutProps {
   title: string;
   /** Left out, the page has no menu. */
-  section?: keyof typeof SECTIONS;
+  section?: keyof typeof SECTIONS | keyof typeof SET_UP_PAGES;
   /** Where to fetch this page again on a change. Each child then needs an id. */
   live?: string;
   /** Why what the person just sent was refused. */
@@ -21,7 +31,14 @@ interface LayoutProps {
   children: Child;
 }
 
+/** Who is reading the page that is being written. */
+export function reader(): Holder | undefined {
+  return tryGetContext<AppEnv>()?.get("holder");
+}
+
 export function Layout({ title, section, live, problem, children }: LayoutProps): JSX.Element {
+  const isSetUp = section !== undefined && section in SET_UP_PAGES;
+  const { name, role } = reader() ?? {};
   return (
     <>
       {raw("<!doctype html>")}
@@ -35,34 +52,35 @@ export function Layout({ title, section, live, problem, children }: LayoutProps)
           <link rel="stylesheet" href="/static/style.css" />
           <script type="module" src="/static/live.js" />
         </head>
-        <body>
+        <body class={section && `framed ${role}`}>
+          <a class="skip" href="#content">
+            Skip to the content
+          </a>
           <header class="top">
             <a class="brand" href="/">
               <img src="/static/icon.svg" alt="" width="22" height="22" />
               <span>Deckhand</span>
             </a>
-            {section && (
-              <nav aria-label="Sections">
-                {Object.entries(SECTIONS).map(([name, href]) => (
-                  <a href={href} aria-current={name === section ? "page" : undefined}>
-                    {name}
-                  </a>
-                ))}
-              </nav>
-            )}
+            {section && <Menu label="Sections" links={SECTIONS} current={isSetUp ? "Set-up" : section} />}
           </header>
-          <p id="stale" class="banner warn" role="status" hidden>
-            Not connected to Deckhand, so this page may be out of date.
-          </p>
-          {problem && (
-            <p class="banner bad" role="alert">
-              {problem}
+          <div id="content">
+            <p id="stale" class="banner warn" role="status" hidden>
+              Not connected to Deckhand, so this page may be out of date.
             </p>
-          )}
-          <main data-live={live}>{children}</main>
+            {isSetUp && <Menu label="Set-up" links={SET_UP_PAGES} current={section} />}
+            {problem && (
+              <p class="banner bad" role="alert">
+                {problem}
+              </p>
+            )}
+            <main data-live={live}>{children}</main>
+          </div>
           {section && (
             <footer>
               <form method="post" action="/signout">
+                <span class="hint">
+                  {name} ({role === "viewer" ? "viewer: you can look, and change nothing" : role})
+                </span>
                 <button class="plain">Sign out</button>
               </form>
             </footer>
@@ -70,5 +88,25 @@ export function Layout({ title, section, live, problem, children }: LayoutProps)
         </body>
       </html>
     </>
+  );
+}
+
+function Menu({
+  label,
+  links,
+  current,
+}: {
+  label: string;
+  links: Record<string, string>;
+  current: string;
+}): JSX.Element {
+  return (
+    <nav aria-label={label}>
+      {Object.entries(links).map(([name, href]) => (
+        <a href={href} aria-current={name === current ? "page" : undefined}>
+          {name}
+        </a>
+      ))}
+    </nav>
   );
 }

@@ -2,10 +2,12 @@ import type { Context } from "hono";
 import { asRefusal } from "../../api/refusal.ts";
 import { type AppEnv, newRouter } from "../../api/router.ts";
 import {
+  deleteRunbook,
   findOwnRunbook,
   findRunbook,
   readRunbook,
   runbookRequest,
+  saveRunbook,
 } from "../../diagnosis/runbooks/editing.ts";
 import { searchRunbooks } from "../../diagnosis/runbooks/relevance.ts";
 import { readForm } from "../parts/form.ts";
@@ -38,18 +40,14 @@ runbookPages.get("/runbooks/:id/edit", (c) => {
 runbookPages.post("/runbooks/:id", (c) => save(c, c.req.param("id")));
 
 runbookPages.post("/runbooks/:id/delete", (c) => {
-  c.env.runbooks.remove(findOwnRunbook(c.env.runbooks, c.req.param("id")).id);
+  deleteRunbook(c, c.req.param("id"));
   return c.redirect("/runbooks", 303);
 });
 
 async function save(c: Context<AppEnv>, id?: string): Promise<Response> {
-  const { runbooks } = c.env;
   const typed = await readForm(c);
   try {
-    const saved = runbooks.save(
-      readRunbook(runbookRequest.parse(typed)),
-      id && findOwnRunbook(runbooks, id).id,
-    );
+    const saved = saveRunbook(c, runbookRequest.parse(typed), id);
     return c.redirect(`/runbooks/${saved.id}`, 303);
   } catch (error) {
     const { message, status } = asRefusal(error);

@@ -10,7 +10,18 @@ const stale = document.querySelector("#stale");
 const served = new WeakMap([...main.children].map((part) => [part, part.outerHTML]));
 
 writeLocalTimes(document);
+showDecisiveLines(document);
 if (main.dataset.live) connect(0);
+
+document.addEventListener("click", ({ target }) => {
+  if (!target.matches("[data-copy]")) return;
+  getSelection().selectAllChildren(target.previousElementSibling);
+  // Plain HTTP has no clipboard, and there the text is left selected.
+  void navigator.clipboard
+    ?.writeText(target.previousElementSibling.textContent)
+    .then(() => (target.textContent = "Copied"));
+});
+document.addEventListener("toggle", ({ target }) => showDecisiveLines(target), true);
 
 function connect(failures) {
   const socket = new WebSocket(`${location.origin.replace(/^http/, "ws")}/live`);
@@ -91,7 +102,7 @@ function replaceKeepingWork(old, part) {
   for (const element of [old, ...old.querySelectorAll("[id]")]) {
     const twin = twinOf(element);
     if (twin && element.matches("details")) twin.open = element.open;
-    if (twin && element.matches("input, textarea") && element.value !== element.defaultValue)
+    if (twin && element.matches("input, textarea, select") && element.value !== valueServed(element))
       twin.value = element.value;
   }
   old.replaceWith(part);
@@ -99,6 +110,21 @@ function replaceKeepingWork(old, part) {
   const twin = twinOf(focused) ?? [...part.querySelectorAll("a")].find(({ href }) => href === focused.href);
   twin?.focus({ preventScroll: true });
   twin?.setSelectionRange?.(focused.selectionStart, focused.selectionEnd);
+}
+
+function valueServed(field) {
+  return field.matches("select")
+    ? (field.querySelector("[selected]") ?? field.options[0]).value
+    : field.defaultValue;
+}
+
+/** Scrolls each log, and not the page, to its decisive line. */
+function showDecisiveLines(root) {
+  for (const line of root.querySelectorAll(".log .decisive")) {
+    const log = line.closest(".log");
+    log.scrollTop +=
+      line.getBoundingClientRect().top - log.getBoundingClientRect().top - log.clientHeight / 2;
+  }
 }
 
 /** What the buttons would do, and where they are. */

@@ -1,5 +1,6 @@
 import { asRefusal } from "../../api/refusal.ts";
 import { newRouter } from "../../api/router.ts";
+import { did } from "../../audit/audited.ts";
 import { newId } from "../../storage/ids.ts";
 import { VERBS, act, createTask, findTask } from "../../tasks/actions.ts";
 import { actionRequest, taskListRequest, taskRequest } from "../../tasks/requests.ts";
@@ -42,7 +43,9 @@ taskPages.get("/tasks/new", (c) => c.html(<TaskForm typed={{ key: newId() }} />)
 taskPages.post("/tasks/new", async (c) => {
   const typed = await readForm(c);
   try {
-    return c.redirect(`/tasks/${createTask(c.env, taskRequest.parse(typed), c.get("actor")).id}`, 303);
+    const { id, title } = createTask(c.env, taskRequest.parse(typed), c.get("actor"));
+    did(c, `made the task ${title}`, `/tasks/${id}`);
+    return c.redirect(`/tasks/${id}`, 303);
   } catch (error) {
     const { message, status } = asRefusal(error);
     return c.html(<TaskForm typed={typed} problem={message} />, status);
@@ -56,9 +59,10 @@ taskPages.get("/tasks/:id", (c) =>
 for (const verb of VERBS) {
   taskPages.post(`/tasks/:id/${verb}`, async (c) => {
     const typed = await readForm(c);
-    const { id } = findTask(c.env, c.req.param("id") ?? "");
+    const { id, title } = findTask(c.env, c.req.param("id") ?? "");
     try {
       act(c.env, id, verb, c.get("actor"), actionRequest.parse(typed).revision);
+      did(c, `chose to ${verb} the task ${title}`, `/tasks/${id}`);
       return c.redirect(`/tasks/${id}`, 303);
     } catch (error) {
       const { message, status } = asRefusal(error);

@@ -1,0 +1,40 @@
+import { containerName } from "@deckhand/shared/actions";
+import { createRoute } from "@hono/zod-openapi";
+import * as z from "zod";
+import { json, newRouter, refusals } from "../api/router.ts";
+import { needs } from "../auth/tokens.ts";
+import { investigateNow } from "../incidents/on-request.ts";
+import { did } from "../audit/audited.ts";
+import { hostContainers, viewContainers } from "./containers.ts";
+import { hostName } from "./routes.ts";
+
+export const containerRoutes = newRouter();
+
+containerRoutes.openapi(
+  createRoute({
+    method: "get",
+    path: "/api/hosts/{host}/containers",
+    summary: "List a host's containers",
+    ...needs("viewer"),
+    request: { params: z.object({ host: hostName }) },
+    responses: { 200: json("The containers.", hostContainers), ...refusals },
+  }),
+  async (c) => c.json(await viewContainers(c.env, c.req.valid("param").host), 200),
+);
+
+containerRoutes.openapi(
+  createRoute({
+    method: "post",
+    path: "/api/hosts/{host}/containers/{container}/investigate",
+    summary: "Diagnose a container now, with no alert",
+    ...needs("operator"),
+    request: { params: z.object({ host: hostName, container: containerName }) },
+    responses: { 202: json("Its incident.", z.object({ id: z.string() })), ...refusals },
+  }),
+  (c) => {
+    const place = c.req.valid("param");
+    const id = investigateNow(c.env, place, c.get("actor"));
+    did(c, `asked for a look at ${place.container} on ${place.host}`, `/incidents/${id}`);
+    return c.json({ id }, 202);
+  },
+);

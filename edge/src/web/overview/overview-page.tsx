@@ -1,0 +1,124 @@
+import type { JSX } from "hono/jsx/jsx-runtime";
+import { SEVERITIES } from "../../alerts/alert.ts";
+import { newRouter } from "../../api/router.ts";
+import { viewHosts } from "../../hosts/host-view.ts";
+import { summarize } from "../../incidents/incident-view.ts";
+import type { Incident } from "../../incidents/incident.ts";
+import type { Services } from "../../objects/services.ts";
+import { count, isoTime } from "../../wording.ts";
+import { IncidentRows } from "../incidents/rows.tsx";
+import { Layout } from "../parts/layout.tsx";
+import { Time } from "../parts/marks.tsx";
+import { type Matter, needsPerson, otherMatters } from "./attention.ts";
+
+/** In a storm the page stays quick, and links to the rest. */
+const MOST_READ = 100;
+const MOST_SHOWN = 20;
+const RECENT = 5;
+
+export const overviewPages = newRouter();
+
+overviewPages.get("/", (c) => c.html(<Overview services={c.env} />));
+
+function Overview({ services }: { services: Services }): JSX.Element {
+  const { incidents, tasks, alerts, silences } = services;
+  const hosts = viewHosts(services);
+  const waiting = incidents.list({ status: "awaiting_approval", limit: MOST_READ }).incidents;
+  const others = incidents
+    .list({ open: true, limit: MOST_READ })
+    .incidents.filter(({ status }) => status !== "awaiting_approval");
+  const urgency = ({ severity }: Incident): number => SEVERITIES.indexOf(severity);
+  const urgent = [...waiting, ...others.filter(needsPerson)].toSorted(
+    (one, other) => urgency(one) - urgency(other),
+  );
+  const underWay = others.filter((incident) => !needsPerson(incident));
+  const ended = incidents.list({ open: false, limit: RECENT }).incidents;
+  const matters = otherMatters(services, hosts);
+  const open = [...incidents.countOpen().values()].reduce((sum, each) => sum + each, 0);
+  const needs = urgent.length + matters.length;
+  const silenced = silences.active().length;
+  return (
+    <Layout title={needs > 0 ? `(${needs}) Overview` : "Overview"} section="Overview" live="/">
+      <h1 id="title">
+        {needs === 0 ? "Nothing needs you" : `${count(needs, "thing")} ${needs === 1 ? "needs" : "need"} you`}
+      </h1>
+      <div id="figures" class="figures">
+        <Figure href="/incidents?status=open" value={`${open}`} label="open incidents" />
+        <Figure
+          href="/hosts"
+          value={`${hosts.filter(({ docker }) => docker.ok).length} of ${hosts.length}`}
+          label="hosts working"
+        />
+        <Figure
+          href="/tasks"
+          value={`${tasks.list({ open: true, limit: 1000 }).tasks.length}`}
+          label="open tasks"
+        />
+      </div>
+      {silenced > 0 && (
+        <p id="silenced" class="banner quiet">
+          Some notifications are held back by <a href="/notifications">{count(silenced, "silence")}</a>.
+        </p>
+      )}
+      <section id="open">
+        {matters.length > 0 && <MatterRows matters={matters} />}
+        {urgent.length > 0 && <IncidentRows incidents={urgent.slice(0, MOST_SHOWN).map(summarize)} />}
+        {open === 0 && matters.length === 0 && (
+          <p class="empty">
+            Nothing is open.{" "}
+            {hosts.length === 0 ? (
+              <a href="/hosts">Add your first host</a>
+            ) : (
+              "When a container fails, it appears here."
+            )}
+          </p>
+        )}
+      </section>
+      {underWay.length > 0 && (
+        <section id="under-way">
+          <h2>Open, and not waiting on you</h2>
+          <IncidentRows incidents={underWay.slice(0, MOST_SHOWN).map(summarize)} />
+        </section>
+      )}
+      {Math.max(urgent.length, underWay.length) > MOST_SHOWN && (
+        <p id="more">
+          <a href="/incidents?status=open">All {open} open incidents</a>
+        </p>
+      )}
+      {alerts.tests().map(({ sender, receivedAt }, place) => (
+        <p id={`test-${place}`} class="hint">
+          {sender}: test received <Time at={isoTime(receivedAt)} />
+        </p>
+      ))}
+      {ended.length > 0 && (
+        <section id="ended">
+          <h2>Recently ended</h2>
+          <IncidentRows incidents={ended.map(summarize)} />
+        </section>
+      )}
+    </Layout>
+  );
+}
+
+function Figure({ href, value, label }: Record<"href" | "value" | "label", string>): JSX.Element {
+  return (
+    <a class="card" href={href}>
+      <strong>{value}</strong> <span class="hint">{label}</span>
+    </a>
+  );
+}
+
+function MatterRows({ matters }: { matters: Matter[] }): JSX.Element {
+  return (
+    <ul class="rows">
+      {matters.map(({ title, text, path }) => (
+        <li>
+          <a class="row" href={path}>
+            <strong>{title}</strong>
+            <p>{text}</p>
+          </a>
+        </li>
+      ))}
+    </ul>
+  );
+}

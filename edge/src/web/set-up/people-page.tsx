@@ -1,0 +1,121 @@
+import type { Context } from "hono";
+import type { JSX } from "hono/jsx/jsx-runtime";
+import { asRefusal } from "../../api/refusal.ts";
+import { type AppEnv, newRouter } from "../../api/router.ts";
+import { did } from "../../audit/audited.ts";
+import { MAX_NAME_LENGTH } from "../../auth/names.ts";
+import { makeToken, revokeToken, tokenRequest } from "../../auth/people.ts";
+import { ROLES, type Role } from "../../auth/roles.ts";
+import { adminsOnly } from "../../auth/session.ts";
+import type { NamedToken } from "../../auth/token-store.ts";
+import { isoTime } from "../../wording.ts";
+import { type Fields, readForm } from "../parts/form.ts";
+import { Layout } from "../parts/layout.tsx";
+import { Time } from "../parts/marks.tsx";
+import { Paste } from "../parts/paste.tsx";
+
+const MAY: Record<Role, string> = {
+  viewer: "can look",
+  operator: "can also approve, and run tasks",
+  admin: "can also manage hosts and tokens",
+};
+
+export const peoplePages = newRouter();
+
+peoplePages.get("/people", (c) => c.html(<PeoplePage c={c} />));
+
+peoplePages.post("/people", adminsOnly, async (c) => {
+  const typed = await readForm(c);
+  try {
+    const made = makeToken(c.env, tokenRequest.parse(typed));
+    did(c, `made the ${made.role} token ${made.name}`);
+    return c.html(<PeoplePage c={c} made={made} />, 201);
+  } catch (error) {
+    const { message, status } = asRefusal(error);
+    return c.html(<PeoplePage c={c} typed={typed} problem={message} />, status);
+  }
+});
+
+peoplePages.post("/people/:id/revoke", adminsOnly, (c) => {
+  did(c, `revoked the token ${revokeToken(c.env, c.req.param("id")).name}`);
+  return c.redirect("/people", 303);
+});
+
+interface Props {
+  c: Context<AppEnv>;
+  made?: NamedToken & { token: string };
+  typed?: Fields;
+  problem?: string;
+}
+
+function PeoplePage({ c, made, typed = {}, problem }: Props): JSX.Element {
+  if (c.get("holder").role !== "admin") {
+    return (
+      <Layout title="People" section="People">
+        <h1>People</h1>
+        <p class="empty">Only an admin sees the tokens.</p>
+      </Layout>
+    );
+  }
+  const tokens = c.env.tokens.all();
+  return (
+    // Not live while it shows a token, which a refresh would take away.
+    <Layout title="People" section="People" live={made ? undefined : "/people"} problem={problem}>
+      <h1 id="title">People</h1>
+      {made && (
+        <section id="made" class="card decision">
+          <p>
+            The token of <strong>{made.name}</strong>. Copy it now: it is not shown again.
+          </p>
+          <Paste>{made.token}</Paste>
+        </section>
+      )}
+      <section id="tokens">
+        {tokens.length === 0 && (
+          <p class="empty">
+            There is only the operator token. Give each person their own, so that the audit names them.
+          </p>
+        )}
+        {tokens.length > 0 && (
+          <ul class="rows">
+            {tokens.map((token) => (
+              <TokenRow {...token} />
+            ))}
+          </ul>
+        )}
+      </section>
+      <form id="new-token" class="card" method="post" action="/people">
+        <h2>A new token</h2>
+        <label for="token-name">Whose</label>
+        <input id="token-name" name="name" value={typed.name} maxlength={MAX_NAME_LENGTH} required />
+        <label for="token-role">Role</label>
+        <select id="token-role" name="role">
+          {ROLES.map((role) => (
+            <option value={role} selected={role === (typed.role ?? "operator")}>
+              {role}: {MAY[role]}
+            </option>
+          ))}
+        </select>
+        <button class="primary">Make the token</button>
+      </form>
+    </Layout>
+  );
+}
+
+function TokenRow({ id, name, role, createdAt }: NamedToken): JSX.Element {
+  return (
+    <li class="row heading">
+      <div>
+        <strong>{name}</strong>
+        <p class="hint">
+          {role} · made <Time at={isoTime(createdAt)} />
+        </p>
+      </div>
+      <form method="post" action={`/people/${id}/revoke`}>
+        <button id={`revoke-${id}`} class="danger" aria-label={`Revoke ${name}`}>
+          Revoke
+        </button>
+      </form>
+    </li>
+  );
+}
