@@ -12,8 +12,7 @@ export function needing(service: string) {
 }
 
 /** A real Compose project of busybox services, each given by its `script`. It goes when the test ends. */
-export function composeProject(stem: string) {
-  const project = uniqueName(stem);
+export function composeProject(stem: string, project = uniqueName(stem)) {
   const [program, ...first] = JSON.parse(process.env.TEST_COMPOSE!);
   const run = (input: string, ...args: string[]) =>
     execa(program, [...first, "--project-name", project, ...args], { input, timeout: 90_000 });

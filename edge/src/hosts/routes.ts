@@ -33,7 +33,7 @@ hostRoutes.openapi(
     method: "post",
     path: "/api/hosts",
     summary: "Add a host, or with `replace` give one a new token",
-    ...needs("operator"),
+    ...needs("admin"),
     request: { body: jsonBody(z.object({ name: hostName, replace: z.boolean().optional() })) },
     responses: {
       201: json("The agent's token, shown this once.", z.object({ name: z.string(), token: z.string() })),

@@ -22,7 +22,7 @@ export const TOOLS: OpenAI.ChatCompletionFunctionTool[] = [
   tool("docker_ps", "Every container on this host, stopped ones too.", {}),
 ];
 
-type DockerRead = Exclude<ToolCall, { tool: "loki_logs" }>;
+type DockerRead = Exclude<ToolCall, { tool: "loki_logs" | "docker_usage" }>;
 
 export interface ToolUse {
   /** For the model. */
@@ -58,7 +58,7 @@ function readCall({ function: { name, arguments: json } }: ToolRequest): DockerR
     // Models write null for an argument that they mean to leave out.
     const given = JSON.parse(json.trim() || "{}", (_key, value: unknown) => value ?? undefined) as object;
     const call = toolCall.parse({ ...given, tool: name });
-    return call.tool === "loki_logs" ? undefined : call;
+    return call.tool === "loki_logs" || call.tool === "docker_usage" ? undefined : call;
   } catch {
     return undefined;
   }

@@ -1,0 +1,73 @@
+import type { Browser } from "playwright-core";
+import { afterAll, beforeAll, expect, test } from "vitest";
+import { flawsOf, launchBrowser, openPhone } from "../../support/browser.ts";
+import { STAY_UP, runContainer } from "../../support/containers.ts";
+import { FATAL_LINE, proposed, useDeckhand } from "../../support/scenes.ts";
+
+const deckhand = useDeckhand();
+let browser: Browser;
+beforeAll(async () => void (browser = await launchBrowser()));
+afterAll(() => browser.close());
+
+test("incidents are filtered, searched and paged, and a filter being chosen outlives an update", async () => {
+  const alerts = Array.from({ length: 30 }, (_, number) => ({
+    status: "firing",
+    labels: {
+      alertname: `Queue ${number % 2 ? "odd" : "100%_even"}`,
+      source_type: "database",
+      instance: `${number}`,
+    },
+  }));
+  await deckhand.api("POST", "/api/alerts", { status: "firing", alerts }, deckhand.alertToken);
+  const { page, errors } = await openPhone(browser, deckhand, "/incidents");
+  const rows = page.locator("#found li");
+  await page.getByLabel("status").selectOption("unclaimed");
+  await page.getByLabel("Search").fill("QUEUE");
+  const { name } = await proposed(deckhand);
+  await page.getByRole("link", { name }).waitFor();
+
+  await Promise.all([page.waitForURL(/q=QUEUE&status=unclaimed/), page.keyboard.press("Enter")]);
+  expect(await rows.count()).toBe(25);
+  await Promise.all([page.waitForURL(/cursor/), page.getByRole("link", { name: "Older" }).click()]);
+  expect(await rows.count()).toBe(5);
+  await page.goto(`${deckhand.url}/incidents?q=${encodeURIComponent("%_")}`);
+  expect(await rows.count()).toBe(15);
+  await page.goto(`${deckhand.url}/incidents?type=oom`);
+  await page.getByText("No incident fits").waitFor();
+  expect(errors).toEqual([]);
+});
+
+test("a host's page shows use against limits and past failures, and investigates on request", async () => {
+  const well = await runContainer("well", STAY_UP, ["--memory=64m", "--cpus=0.5"]);
+  const failed = await proposed(deckhand);
+  const { page, errors } = await openPhone(browser, deckhand, "/hosts/local");
+  const tile = (name: string) => page.locator("#containers li", { hasText: name });
+  await tile(well.name).getByText("of 64 MiB").waitFor();
+  await tile(well.name).getByText("of 50%").waitFor();
+  await tile(failed.name).getByText("1 failure in 7 days").waitFor();
+  expect(await flawsOf(page)).toEqual([]);
+
+  await tile(well.name).getByRole("button").click();
+  await page.waitForURL(/incidents/);
+  expect((await deckhand.incidentOf(well.name, "resolved")).diagnosis.cause).toMatch(/nothing/i);
+  await page.goto(`${deckhand.url}/incidents/${failed.incident.id}`);
+  expect((await page.locator(".log .decisive").innerText()).trim()).toBe(FATAL_LINE);
+  expect(errors).toEqual([]);
+});
+
+test("the overview and the set-up pages fit a phone and pass axe, in light and dark", async () => {
+  const { page, errors } = await openPhone(browser, deckhand, "/people");
+  await page.getByLabel("Whose").fill("night-shift");
+  await page.keyboard.press("Enter");
+  const token = await page.locator("#made pre").innerText();
+  expect((await deckhand.api("GET", "/api/hosts", undefined, token)).status).toBe(200);
+  for (const path of ["/", "/incidents", "/setup", "/people", "/audit"]) {
+    await page.goto(deckhand.url + path);
+    await page.locator("details").evaluateAll((all: any[]) => all.forEach((each) => (each.open = true)));
+    for (const colorScheme of ["light", "dark"] as const) {
+      await page.emulateMedia({ colorScheme });
+      expect([path, await flawsOf(page)]).toEqual([path, []]);
+    }
+  }
+  expect(errors).toEqual([]);
+});
