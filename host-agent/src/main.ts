@@ -21,7 +21,11 @@ program
   .command("run")
   .description("connect to the edge and answer it until stopped")
   .option("--config <file>", "this host's agent.toml")
-  .option("--state <dir>", "where the restart journal, tasks' steps and credentials are kept", DEFAULT_STATE)
+  .option(
+    "--state <dir>",
+    "where the restart journal, reports, tasks' steps and credentials are kept",
+    DEFAULT_STATE,
+  )
   .addHelpText(
     "after",
     "\nDECKHAND_URL and DECKHAND_AGENT_TOKEN override [edge] url and token in the config.",

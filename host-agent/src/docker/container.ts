@@ -90,6 +90,8 @@ export function readContainer(json: string, now: number): Outcome<Container> {
 function stateOf(container: Inspected, redactor: Redactor, now: number): Container["state"] {
   const { State, Config, HostConfig } = container;
   const { Name: policy, MaximumRetryCount: retries } = HostConfig.RestartPolicy;
+  // An address may hold a token.
+  const repository = redactor.text(Config.Labels?.["deckhand.repository"] ?? "");
   const stopSeconds = Config.StopTimeout ?? DEFAULT_STOP_SECONDS;
   return {
     id: container.Id,
@@ -111,7 +113,7 @@ function stateOf(container: Inspected, redactor: Redactor, now: number): Contain
     finishedAt: State.FinishedAt,
     uptimeMs:
       State.Status === "running" && State.StartedAt ? Math.max(0, now - Date.parse(State.StartedAt)) : null,
-    repository: Config.Labels?.["deckhand.repository"]?.slice(0, MAX_REPOSITORY_CHARS) || undefined,
+    repository: repository.slice(0, MAX_REPOSITORY_CHARS) || undefined,
   };
 }
 

@@ -1,7 +1,9 @@
 import type { ContainerEvent } from "./events.ts";
 import { OOM_TO_DEATH_MS, type Track } from "./track.ts";
+import { KILLED_EXIT_CODE } from "./verdict.ts";
 
-const FOR_DEATH_MS = 200;
+/** An OOM kill and the death that it causes are told in either order. */
+const FOR_OTHER_HALF_MS = 200;
 const FOR_STOP_MS = 500;
 /** Children may be killed many times a second, and each look costs two processes. */
 const BETWEEN_OOMS_MS = 800;
@@ -10,7 +12,11 @@ const BETWEEN_OOMS_MS = 800;
 export function lingerMs(track: Track, events: readonly ContainerEvent[]): number {
   const last = events.at(-1);
   if (last?.action === "oom")
-    return track.oomAt !== null && last.at - track.oomAt < OOM_TO_DEATH_MS ? BETWEEN_OOMS_MS : FOR_DEATH_MS;
-  const wasSignalled = track.signals.length > 0 || events.some(({ action }) => action === "kill");
-  return last?.action === "die" && wasSignalled ? FOR_STOP_MS : 0;
+    return track.oomAt !== null && last.at - track.oomAt < OOM_TO_DEATH_MS
+      ? BETWEEN_OOMS_MS
+      : FOR_OTHER_HALF_MS;
+  if (last?.action !== "die") return 0;
+  const has = (wanted: ContainerEvent["action"]): boolean => events.some(({ action }) => action === wanted);
+  if (track.signals.length > 0 || has("kill")) return FOR_STOP_MS;
+  return last.code === KILLED_EXIT_CODE && !has("oom") ? FOR_OTHER_HALF_MS : 0;
 }

@@ -81,7 +81,7 @@ export function advance(start: Track, events: readonly ContainerEvent[]): Progre
     const { action, at } = event;
     if (action === "die" && !track.deathFound) {
       const death = deathOf(track, event, events[index + 1]);
-      const isItsCause = (seen: Sighting): boolean => seen.kind === "oom" && seen.at === track.oomAt;
+      const isItsCause = (seen: Sighting): boolean => seen.kind === "oom" && at - seen.at < OOM_TO_DEATH_MS;
       if (death.outOfMemory && track.signals.length === 0)
         sightings = sightings.filter((seen) => !isItsCause(seen));
       sightings.push(death);

@@ -3,11 +3,11 @@ import type { Container } from "../docker/container.ts";
 import { endingSignals } from "./signals.ts";
 import type { Sighting } from "./track.ts";
 
-export const LOOP_RUNS = 3;
+const LOOP_RUNS = 3;
 /** Trouble after this long without any is news, and not more of the same. */
 export const STEADY_MS = 30_000;
 const STOP_MARGIN_MS = 30_000;
-const KILLED_EXIT_CODE = 137;
+export const KILLED_EXIT_CODE = 137;
 
 type State = Container["state"];
 

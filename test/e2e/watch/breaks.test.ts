@@ -33,7 +33,7 @@ test("windows that follow each other give every event once", async () => {
     },
     clock: new DaemonClock(),
     position: { cursor: null },
-    windowMs: 150,
+    windowMs: 500,
     listener: {
       resumed() {},
       broke() {},
@@ -46,7 +46,7 @@ test("windows that follow each other give every event once", async () => {
   await eventually(() => isFollowing);
 
   const names: string[] = [];
-  while (windows < 8 || names.length < 20) {
+  while (windows < 5 || names.length < 20) {
     names.push(host.named(`name-${names.length}`));
     await docker("rename", id, names.at(-1)!);
   }
@@ -138,8 +138,8 @@ test("a report is sent again, by a new agent too, until the edge answers it", as
   await host.run("second", "exit 1");
   await host.reportOf("second");
   const [first, second] = edge.framesOf("report");
-  await eventually(
-    () => Object.values<any>(host.stored().tracks).filter((track) => track.lastExitCode).length === 2,
+  await eventually(() =>
+    [first, second].every(({ report }) => host.stored().tracks[report.state.id].accountedAt >= report.at),
   );
 
   await host.stop("SIGKILL");

@@ -16,13 +16,13 @@ test("what a person stops is quiet, but a crash after a reload signal is not", a
   const drains = "trap 'touch /tmp/sick' USR1";
   const [reloaded, drained] = await Promise.all([
     after("reloaded", "trap : HUP", [], ["kill", "--signal", "HUP"]),
-    after("drained", drains, [...HEALTH_CHECK, "--stop-signal", "SIGUSR1"], ["stop", "-t", "2"]),
+    after("drained", drains, [...HEALTH_CHECK, "--stop-signal", "SIGUSR1"], ["kill", "--signal", "USR1"]),
     after("stopped", "", ["--restart", "always"], ["restart"], ["stop"]),
     after("killed", "", [], ["kill"]),
     after("custom", "trap 'exit 1' WINCH", ["--stop-signal", "SIGWINCH"], ["stop"]),
     after("redeployed", "", [], ["rm", "-f"]).then(() => after("redeployed", "", [])),
   ]);
-  expect((await inspect(drained)).State.Health.Log.at(-1).ExitCode).not.toBe(0);
+  await eventually(async () => (await inspect(drained)).State.Health.Status === "unhealthy");
   await crash(reloaded);
   expect(await host.reportOf("reloaded")).toMatchObject({ trouble: "crash" });
   expect(await host.reportedStems()).toEqual(["reloaded"]);

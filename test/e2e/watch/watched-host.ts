@@ -24,10 +24,12 @@ export const HEALTH_CHECK = [
 ];
 
 export function composeLabels(project: string, service: string) {
-  return ["project", "service"].flatMap((key) => [
+  return [
     "--label",
-    `com.docker.compose.${key}=${key === "project" ? project : service}`,
-  ]);
+    `com.docker.compose.project=${project}`,
+    "--label",
+    `com.docker.compose.service=${service}`,
+  ];
 }
 
 /** An agent that watches only this test's containers, which are named by their stems. It is not yet started. */
