@@ -38,7 +38,9 @@ test("windows that follow each other give every event once", async () => {
       resumed() {},
       broke() {},
       catchUp: async () => (isFollowing = true),
-      take: (event) => void (event.id === id && event.action === "rename" && heard.push(event.name)),
+      take(event) {
+        if (event.id === id && event.action === "rename") heard.push(event.name);
+      },
     },
   });
   const running = follower.run();

@@ -68,7 +68,9 @@ test("an update, a new image and a command that cannot start all show when it is
 
   const image = `${name}:2`;
   await docker("commit", "--change", "ENV RUNTIME_VERSION=2", name, image);
-  onTestFinished(async () => void (await docker("rmi", "-f", image)));
+  onTestFinished(async () => {
+    await docker("rmi", "-f", image);
+  });
   await docker("rm", "-f", name);
   const flags = ["--name", name, "--network", "none", "--memory", "32m", "-e", "OWN=1"];
   await expect(docker("run", "-d", ...flags, image, "/missing", "--password=dummy-word-7")).rejects.toThrow();

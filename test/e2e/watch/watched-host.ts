@@ -19,8 +19,9 @@ export const crash = (name: string) => docker("exec", name, "touch", "/tmp/crash
 
 /** Fails while /tmp/sick exists. */
 export const HEALTH_CHECK = [
-  ...["--health-cmd", "! test -e /tmp/sick || { echo pool exhausted; false; }"],
-  ...["--health-interval", "300ms", "--health-retries", "1"],
+  "--health-cmd=! test -e /tmp/sick || { echo pool exhausted; false; }",
+  "--health-interval=300ms",
+  "--health-retries=1",
 ];
 
 export function composeLabels(project: string, service: string) {
@@ -74,7 +75,7 @@ export async function watchedHost({ config = "", env }: AgentOptions = {}) {
       await run(last, "sleep 0.7; exit 1");
       await reportOf(last);
       const stems = reports().flatMap(({ state }) => state?.name.slice(prefix.length + 1) ?? []);
-      return [...new Set(stems)].filter((stem) => !stem.startsWith("last-")).sort();
+      return [...new Set<string>(stems)].filter((stem) => !stem.startsWith("last-")).sort();
     },
     async start() {
       ({ agent } = await connectAgent({ config: toml, state, env, edge }));

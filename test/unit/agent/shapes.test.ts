@@ -74,7 +74,7 @@ test("mounts and limits are told in words, without the host's paths or anonymous
 });
 
 test("a huge container still gives a change that the protocol takes", () => {
-  const Env = Array.from({ length: 2000 }, (_, n) => `${"N".repeat(n)}_${n}=1`);
+  const Env = Array.from({ length: 2000 }, (_, n) => `V${n}_${"N".repeat(n)}=1`);
   const huge = shape({ Config: { Env, Cmd: Array(300).fill("token=abcd1234") } });
   expect(change.parse({ at: iso(0), differences: differences(shape({}), huge) }).differences).toHaveLength(
     100,
