@@ -3,15 +3,20 @@ import { type IncomingMessage, type ServerResponse, createServer } from "node:ht
 import type { AddressInfo } from "node:net";
 import { text } from "node:stream/consumers";
 
-/** `drop` closes the connection with no answer. */
-export type Reply = { status?: number; headers?: Record<string, string>; body: unknown } | "drop";
+/** `text` is sent as it is, in place of JSON. `drop` closes the connection with no answer. */
+export type Reply =
+  | { status?: number; headers?: Record<string, string>; body?: unknown; text?: string }
+  | "drop";
 
 export async function serveJson(answer: (request: IncomingMessage, body: string) => Reply | Promise<Reply>) {
   async function serve(request: IncomingMessage, response: ServerResponse) {
     const reply = await answer(request, await text(request));
     if (reply === "drop") return void response.destroy();
-    response.writeHead(reply.status ?? 200, { "content-type": "application/json", ...reply.headers });
-    response.end(JSON.stringify(reply.body));
+    response.writeHead(reply.status ?? 200, {
+      "content-type": reply.text === undefined ? "application/json" : "text/plain",
+      ...reply.headers,
+    });
+    response.end(reply.text ?? JSON.stringify(reply.body));
   }
   const server = createServer(
     (request, response) => void serve(request, response).catch(() => response.destroy()),

@@ -33,6 +33,7 @@ export async function connectScriptedHost(deckhand: Deckhand, name: string, firs
     ...firstOffer,
   };
   let socket: WebSocket;
+  let heartbeat: NodeJS.Timeout;
   /** Each once, in the order first sent. */
   const steps = new Map<string, any>();
   const taken = new Set<string>();
@@ -51,8 +52,9 @@ export async function connectScriptedHost(deckhand: Deckhand, name: string, firs
       if (frame.type === "step") steps.set(frame.id, { id: frame.id, ...frame.step });
     });
     await once(opened, "open");
-    const heartbeat = setInterval(() => opened.send(PING), 5000).unref();
-    opened.on("close", () => clearInterval(heartbeat));
+    const pings = setInterval(() => opened.send(PING), 5000).unref();
+    heartbeat = pings;
+    opened.on("close", () => clearInterval(pings));
     send({
       type: "hello",
       protocol: 1,
@@ -103,6 +105,8 @@ export async function connectScriptedHost(deckhand: Deckhand, name: string, firs
     send,
     connect,
     disconnect: () => socket.terminate(),
+    /** Leaves the socket open, as a machine that has lost its power does. */
+    freeze: () => clearInterval(heartbeat),
     offer(changes: object) {
       offer = { ...offer, ...changes };
       send({ type: "offer", tasks: offer });

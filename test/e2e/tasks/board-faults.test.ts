@@ -115,8 +115,8 @@ test("a broken profile gets no more cards, with one message, until it is mended"
   await host.next(id, "work");
   await eventually(() => telegram.messages.length >= 2);
   expect(telegram.messages).toEqual([
-    "The profile default on builder is broken\nThe model's API refuses the key <401>. No card goes to it until it is mended.",
-    "The profile default on builder is mended\nCards go to it again.",
+    `The profile default on builder is broken\nThe model's API refuses the key <401>. No card goes to it until it is mended.\n${deckhand.url}/hosts`,
+    `The profile default on builder is mended\nCards go to it again.\n${deckhand.url}/hosts`,
   ]);
 });
 
