@@ -130,7 +130,8 @@ export const taskOffer = z.object({
     .max(32),
   /** `overdue` is still broken when the time to heal has run out. */
   telemetry: z.object({
-    state: z.enum(["off", "healthy", "broken", "overdue"]).catch("broken"),
+    // The OpenAPI generator cannot see through `catch`.
+    state: z.enum(["off", "healthy", "broken", "overdue"]).catch("broken").meta({ type: "string" }),
     reason: z.string().max(2000).nullable(),
   }),
 });

@@ -63,7 +63,7 @@ test.concurrent("a worse alert reaches the channels that wanted only the worst, 
 test.concurrent("a storm becomes a few digests, which account for every incident", async (context) => {
   const { expect } = context;
   const { deckhand, telegram, webhook } = await scene(context, { DECKHAND_DIGEST_SECONDS: "10" });
-  const names = Array.from({ length: 300 }, (_, number) => `storm-${number}`);
+  const names = Array.from({ length: 1000 }, (_, number) => `storm-${number}`);
   const alerts = names.map((name) => ({
     status: "firing",
     labels: crashLabels(name, { host: "away" }),
@@ -105,7 +105,6 @@ test.concurrent("on a phone, the page tests each channel, says why one fails, an
   await page.getByRole("button", { name: "Silence" }).click();
   await page.getByText("Silenced: shop-*").waitFor();
   await page.getByText("<i>upgrade</i>").waitFor();
-  await page.screenshot({ path: "/tmp/fn-page.png", fullPage: true }); // SHOT
   expect([...(await flawsOf(page)), ...errors]).toEqual([]);
   expect(await page.content()).not.toMatch(SECRETS);
   await page.getByRole("button", { name: "End now" }).click();

@@ -61,7 +61,7 @@ function speak(services: Services, incident: Incident, before: Told): number | n
   const { say } = decide(told);
   if (say !== "nothing" || told.announced) {
     const notice = incidentNotice(incident, incidents.causedBy(incident), condition);
-    const shown = digest(JSON.stringify(notice));
+    const shown = digest(JSON.stringify([notice.title, notice.text, notice.buttons]));
     // A worse alert can bring the incident within the reach of more channels.
     const mayWiden =
       !isSilenced && condition === "broken" && isAtRest(incident.status) && incident.status !== "rejected";
