@@ -69,13 +69,15 @@ test("each token opens only its own routes", async () => {
     Object.keys(methods).map((method) => [method.toUpperCase(), path.replace("{id}", "1")] as const),
   );
   expect(routes.length).toBeGreaterThan(10);
+  // These know their sender by a secret of its own, and take no token.
+  const signed = ["/api/board/events", "/api/telegram/updates"];
   for (const [method, path] of routes) {
     const body = method === "GET" ? undefined : {};
     expect([path, (await api(method, path, body, "wrong")).status]).toEqual([path, 401]);
     expect([
       path,
       (await api(method, path, body, path === "/api/alerts" ? operatorToken : alertToken)).status,
-    ]).toEqual([path, 403]);
+    ]).toEqual([path, signed.includes(path) ? 401 : 403]);
   }
   expect((await api("GET", "/api/agent", undefined, operatorToken)).status).toBe(401);
 });

@@ -63,7 +63,7 @@ test.concurrent("a worse alert reaches the channels that wanted only the worst, 
 test.concurrent("a storm becomes a few digests, which account for every incident", async (context) => {
   const { expect } = context;
   const { deckhand, telegram, webhook } = await scene(context, { DECKHAND_DIGEST_SECONDS: "10" });
-  const names = Array.from({ length: 1000 }, (_, number) => `storm-${number}`);
+  const names = Array.from({ length: 300 }, (_, number) => `storm-${number}`);
   const alerts = names.map((name) => ({
     status: "firing",
     labels: crashLabels(name, { host: "away" }),

@@ -41,7 +41,7 @@ export async function scene({ onTestFinished, expect }: TestContext, settings: R
     telegram,
     slack,
     webhook,
-    async restart(changes: Record<string, string> = {}) {
+    restart: async (changes: Record<string, string> = {}) => {
       await deckhand.stop();
       Object.assign(deckhand, await startDeckhand({ env: { ...env, ...changes }, data: deckhand.data }));
     },
@@ -57,7 +57,7 @@ export async function scene({ onTestFinished, expect }: TestContext, settings: R
     eventsOf: (name: string) =>
       webhook.events.filter(({ title }) => title.includes(name)).map(({ event }) => event),
     /** Returns once a later incident has been announced on every channel, so whatever was due before it has too. */
-    async settled() {
+    settled: async () => {
       const name = uniqueName("marker");
       await deckhand.alert(crashLabels(name, { host: "local", severity: "critical" }));
       const heard = () => [telegram.messages, slack.messages, webhook.events];
