@@ -18,7 +18,7 @@ export function leadOf({ incidents }: Services, { causedBy }: Incident): Inciden
 /** The incident at the root of a dependency's failure. It opens one, since a stop on purpose opens none. */
 export function findLead(services: Services, incident: Incident, dependency: string): Incident | undefined {
   const { incidents, jobs } = services;
-  const { host, container, severity } = incident;
+  const { host, severity } = incident;
   if (!host) return undefined;
   const open = incidents.findOpen(host, dependency);
   if (open) {
@@ -27,7 +27,6 @@ export function findLead(services: Services, incident: Incident, dependency: str
   }
   const lead = newIncidentAt({ host, container: dependency }, "Down, and needed by others", severity);
   incidents.add(lead);
-  incidents.note(lead.id, "opened", `${container} failed because ${dependency} is down.`);
   jobs.schedule("incident", lead.id);
   return lead;
 }

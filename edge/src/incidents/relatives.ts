@@ -3,12 +3,19 @@ import type { Services } from "../objects/services.ts";
 import { type Incident, STATUSES } from "./incident.ts";
 
 export const relative = z.object({
-  relation: z.enum(["Caused by", "Caused", "A relapse of", "Came back as"]),
+  relation: z.enum(["caused_by", "caused", "relapse_of", "relapsed_as"]),
   id: z.string(),
   container: z.string().nullable(),
   status: z.enum(STATUSES),
 });
 export type Relative = z.infer<typeof relative>;
+
+export const RELATION_WORDS: Record<Relative["relation"], string> = {
+  caused_by: "Caused by",
+  caused: "It brought down",
+  relapse_of: "A relapse of",
+  relapsed_as: "It came back as",
+};
 
 /** The incidents that are linked to this one. */
 export function relativesOf({ incidents }: Services, incident: Incident): Relative[] {
@@ -17,9 +24,9 @@ export function relativesOf({ incidents }: Services, incident: Incident): Relati
   const as = (relation: Relative["relation"], others: Incident[]): Relative[] =>
     others.map(({ id, container, status }) => ({ relation, id, container, status }));
   return [
-    ...as("Caused by", one(incident.causedBy)),
-    ...as("Caused", incidents.causedBy(incident)),
-    ...as("A relapse of", one(incident.relapseOf)),
-    ...as("Came back as", one(incident.relapsedAs)),
+    ...as("caused_by", one(incident.causedBy)),
+    ...as("caused", incidents.causedBy(incident)),
+    ...as("relapse_of", one(incident.relapseOf)),
+    ...as("relapsed_as", one(incident.relapsedAs)),
   ];
 }

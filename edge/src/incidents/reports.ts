@@ -45,6 +45,9 @@ function takeTrouble({ incidents, jobs }: Services, host: string, id: string, re
   const { state, logs, trouble } = report;
   const { title, severity } = TROUBLE[trouble];
   const open = incidents.findOpen(host, state.name);
+  const ended = open ? undefined : incidents.lastEnded(host, state.name);
+  if (ended && isFromBefore(report, ended))
+    return incidents.note(ended.id, "recorded", `Seen on ${host}: ${account(report)}.`);
   const incident: Incident = open ?? {
     ...newIncidentAt({ host, container: state.name }, title, severity),
     openedBy: "recorder",
@@ -60,6 +63,14 @@ function takeTrouble({ incidents, jobs }: Services, host: string, id: string, re
   const evidence = { container: state.name, alerts: [], state: { ok: true, value: state } as const, logs };
   incidents.keepEvidence(incident.id, "recorded", { ...evidence, stats: null, loki: null, trouble });
   incidents.update(incident, { unreadReport: id, severity: worseSeverity(incident.severity, severity) });
+}
+
+/** A report can wait in the spool, or for the rest of its loop, until after its incident has ended. */
+function isFromBefore({ state, at }: TroubleReport, { seen, status, statusSince }: Incident): boolean {
+  if (seen?.id !== state.id) return false;
+  return status === "closed"
+    ? at <= statusSince
+    : Date.parse(state.startedAt ?? "") < Date.parse(seen.run ?? "");
 }
 
 function account({ trouble, state, failures, at }: TroubleReport): string {
@@ -84,5 +95,8 @@ function tellOfReboot({ outbox }: Services, host: string, report: Report & { kin
     title: `${count(total, "container")} did not come back on ${host}`,
     text: `The host or its Docker restarted. These ran before, and do not now: ${listed(names)}. A restart policy such as “unless-stopped” brings a container back by itself.`,
     path: "/hosts",
+    host,
+    severity: "high",
+    event: "host.rebooted",
   });
 }

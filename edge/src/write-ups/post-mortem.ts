@@ -2,7 +2,7 @@ import { RESTART_SENTENCES, listQuotes } from "../diagnosis/analysis.ts";
 import { describeChange } from "../diagnosis/change.ts";
 import { troubleBegan } from "../diagnosis/memory/onset.ts";
 import type { Incident } from "../incidents/incident.ts";
-import { type Relative, relativesOf } from "../incidents/relatives.ts";
+import { RELATION_WORDS, type Relative, relativesOf } from "../incidents/relatives.ts";
 import { asCode, asProse } from "../markdown.ts";
 import type { Services } from "../objects/services.ts";
 import { duration, isoTime } from "../wording.ts";
@@ -17,7 +17,7 @@ export function postMortem(services: Services, incident: Incident, origin: strin
   const beganAt = failed ? troubleBegan(failed, openedAt) : openedAt;
   const recoveredAt = recoveryOf(incident);
   const relative = ({ relation, id: other, container: name }: Relative): string =>
-    `${relation}: [${asProse(name ?? other)}](${origin}/incidents/${other})`;
+    `${RELATION_WORDS[relation]}: [${asProse(name ?? other)}](${origin}/incidents/${other})`;
   const facts = [
     `Status: ${status.replace("_", " ")}. ${asProse(reason ?? "")}`.trim(),
     `Severity: ${severity}`,

@@ -1,5 +1,6 @@
 import type { JSX } from "hono/jsx/jsx-runtime";
 import type { IncidentView } from "../../incidents/incident-view.ts";
+import { RELATION_WORDS } from "../../incidents/relatives.ts";
 import { Time } from "../parts/marks.tsx";
 
 interface Props {
@@ -32,7 +33,7 @@ export function Relatives({ incident: { related } }: Props): JSX.Element {
         {related.map(({ relation, id, container, status }) => (
           <li>
             <a href={`/incidents/${id}`}>
-              {relation} {container} ({status.replace("_", " ")})
+              {RELATION_WORDS[relation]} {container} ({status.replace("_", " ")})
             </a>
           </li>
         ))}

@@ -10,6 +10,13 @@ const stale = document.querySelector("#stale");
 const served = new WeakMap([...main.children].map((part) => [part, part.outerHTML]));
 
 writeLocalTimes(document);
+// What a refused form came back with is the person's typing, which a refresh must keep.
+for (const field of document.querySelector("[role=alert]")
+  ? main.querySelectorAll("input[id], textarea")
+  : []) {
+  const { value } = field;
+  Object.assign(field, { defaultValue: "", value });
+}
 if (main.dataset.live) connect(0);
 
 function connect(failures) {
