@@ -25,7 +25,7 @@ export function composeProject(stem: string) {
     project,
     nameOf: (service: string) => `${project}-${service}-1`,
     down,
-    up(services: Record<string, { script: string; labels?: object; [key: string]: unknown }>) {
+    up: (services: Record<string, { script: string; labels?: object; [key: string]: unknown }>) => {
       const described = Object.entries(services).map(([name, { script, labels, ...rest }]) => [
         name,
         {

@@ -29,7 +29,7 @@ const STACK = {
   web: { script: needing("db"), depends_on: ["api"] },
 };
 
-const messagesAbout = (name: string) => telegram.messages.filter(({ text }) => text.includes(name));
+const messagesAbout = (name: string) => telegram.messages.filter((text) => text.includes(name));
 async function incidentsOf(prefix: string) {
   const { incidents } = (await deckhand.api("GET", "/api/incidents?limit=200")).body;
   return incidents.filter(({ container }: any) => container.startsWith(prefix));

@@ -14,10 +14,8 @@ interface Props {
 }
 
 export function NotificationsPage({ channels, silences, typed, problem }: Props): JSX.Element {
-  // A refresh would bring an empty form, and lose what was typed into a refused one.
-  const live = problem ? undefined : "/notifications";
   return (
-    <Layout title="Notifications" section="Notifications" live={live} problem={problem}>
+    <Layout title="Notifications" section="Notifications" live="/notifications" problem={problem}>
       <h1 id="title">Notifications</h1>
       <section id="channels">
         <h2>Channels</h2>
