@@ -127,6 +127,8 @@ function fields(output: string, key: string): string[] {
 }
 
 function complaint(output: string): string | undefined {
-  const fromGit = output.split("\n").filter((line) => /^(?:fatal:|error:|remote:|!)/.test(line));
-  return fields(output, "refusal")[0] ?? (fromGit.slice(-4).join("; ").replaceAll(/\s+/g, " ") || undefined);
+  const lines = output.split("\n").filter((line) => line.trim() && !line.startsWith("deckhand "));
+  const fromGit = lines.filter((line) => /^(?:fatal:|error:|remote:|!)/.test(line));
+  const said = (fromGit.length > 0 ? fromGit : lines).slice(-4).join("; ").replaceAll(/\s+/g, " ");
+  return fields(output, "refusal")[0] ?? (said || undefined);
 }

@@ -98,7 +98,7 @@ test("`sandbox check` fails when a container is not launched into the sandbox", 
 
 test("`sandbox init` builds, writes a profile, stores the credentials, proves isolation and runs a trial", async () => {
   const fresh = await startSandbox({ toml: "# Mine.", up: false });
-  onTestFinished(fresh.stop);
+  onTestFinished(() => fresh.stop());
   await fresh.remote.create("acme/shop", { "README.md": "Shop" });
   const images = ["--base-image", IMAGES.base, "--image", IMAGES.task];
   const keys = { ANTHROPIC_API_KEY: ` ${MODEL_KEY}\r\n`, DECKHAND_GIT_TOKEN: GIT_TOKEN };

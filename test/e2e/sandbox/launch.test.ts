@@ -142,7 +142,9 @@ test("a missing image is a fault until it is there", async () => {
   );
   expect(faultOf(edge, "late")).toContain(image);
   await docker("tag", process.env.TEST_IMAGE!, image);
-  onTestFinished(async () => void (await docker("rmi", "--force", image)));
+  onTestFinished(async () => {
+    await docker("rmi", "--force", image);
+  });
   await eventually(() => faultOf(edge, "late") === null);
 });
 

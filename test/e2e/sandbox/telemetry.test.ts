@@ -23,7 +23,7 @@ async function host(moreTelemetry = "") {
     becomes: (state: string) =>
       eventually(() => latestOffer(edge).telemetry.state === state && latestOffer(edge).telemetry),
     hasLogged: (words: string) => eventually(() => agent.logs.some(({ message }) => message.includes(words))),
-    async expectTask(withTelemetry: boolean, why = "") {
+    expectTask: async (withTelemetry: boolean, why = "") => {
       const { ending, output, notes } = await runStep(edge, newTask().work(""));
       expect([ending, /OTEL_|ENABLE_TELEMETRY/.test(output)]).toEqual(["done", withTelemetry]);
       expect(output).not.toContain(COLLECTOR_TOKEN);

@@ -88,7 +88,12 @@ test(
       WHOLE_RUN_MS,
     );
     const branch = `deckhand/${id}`;
-    expect(task).toMatchObject({ status: "succeeded", round: 2, attempt: 1, test: { passed: true } });
+    expect(task, task.reason).toMatchObject({
+      status: "succeeded",
+      round: 2,
+      attempt: 1,
+      test: { passed: true },
+    });
     expect(task.verdict).toMatchObject({
       verdict: "confirmed",
       commit: await remote.git(REPOSITORY, "rev-parse", branch),
