@@ -4,6 +4,7 @@ import { matchesPattern } from "./patterns.ts";
 export const MAX_STEP_PROMPT_CHARACTERS = 150_000;
 export const MAX_OUTPUT_CHARACTERS = 32_000;
 export const MAX_FINDINGS = 20;
+export const MAX_REPOSITORY_FAULTS = 20;
 
 export const taskId = z.string().regex(/^[0-9a-f]{16}$/, "not a task's id");
 export const profileName = z
@@ -89,6 +90,8 @@ export const stepResult = z.object({
   /** Claude Code's final message, or the end of what any other command printed. */
   output: z.string().max(MAX_OUTPUT_CHARACTERS),
   costUsd: z.number().nonnegative().nullable(),
+  /** Claude Code ran, and was stopped before it said what that cost. */
+  isCostUnknown: z.boolean(),
   /** `host:port`, as the gateway refused them. */
   deniedHosts: z.array(z.string().max(300)).max(50),
   /** Sentences for the timeline: that a container was adopted, that it ran without telemetry. */
@@ -123,6 +126,11 @@ export const taskOffer = z.object({
         repositories: z.array(z.string().max(200)).max(200),
         /** Set once a step has met a fault that would fail every task, until the host finds it mended. */
         fault: z.string().max(2000).nullable(),
+        /** The same, for faults that would fail only the tasks of one repository, named in lower case. */
+        repositoryFaults: z
+          .array(z.object({ repository: repositoryName, reason: z.string().max(2000) }))
+          .max(MAX_REPOSITORY_FAULTS)
+          .default([]),
         /** The most that one step may cost. Null for a custom command, whose cost is not known. */
         maxUsd: z.number().positive().nullable(),
       }),

@@ -19,12 +19,17 @@ export function gitRemote(root: string) {
   const git = async (repository: string, ...args: string[]) =>
     (await execa("git", ["--git-dir", folderOf(repository), ...args], gitOptions)).stdout;
 
-  /** Commits these files as a person would. A new branch starts from `main`. */
-  async function commit(repository: string, branch: string, files: Record<string, string>) {
+  async function cloneOf(repository: string) {
     const clone = await mkdtemp(join(root, "clone-"));
     const inClone = (...args: string[]) =>
       execa("git", [...AS_PERSON, ...args], { ...gitOptions, cwd: clone });
     await inClone("clone", "--quiet", folderOf(repository), ".");
+    return { clone, inClone };
+  }
+
+  /** Commits these files as a person would. A new branch starts from `main`. */
+  async function commit(repository: string, branch: string, files: Record<string, string>) {
+    const { clone, inClone } = await cloneOf(repository);
     await inClone("checkout", branch).catch(() => inClone("checkout", "-b", branch));
     for (const [path, text] of Object.entries(files)) {
       await mkdir(dirname(join(clone, path)), { recursive: true });
@@ -40,6 +45,8 @@ export function gitRemote(root: string) {
     if (request.headers.authorization !== `Basic ${btoa(`x-access-token:${remote.token}`)}`)
       return void response.writeHead(401, { "www-authenticate": 'Basic realm="git"' }).end();
     const { pathname, search } = new URL(request.url!, "http://git");
+    if (remote.forbidden.some((name) => pathname.startsWith(`/${name}.git/`)))
+      return void response.writeHead(403).end();
     const env = {
       ...gitOptions.env,
       GIT_PROJECT_ROOT: root,
@@ -64,12 +71,22 @@ export function gitRemote(root: string) {
 
   const remote = {
     token: GIT_TOKEN,
+    /** Repositories that know the token, and refuse it. */
+    forbidden: [] as string[],
     server: createServer(
       (request, response) => void serve(request, response).catch(() => response.destroy()),
     ),
     /** Runs git in the remote's copy of `owner/name`. */
     git,
     commit,
+    /** As GitHub's "Update with rebase" does. */
+    async rebase(repository: string, branch: string) {
+      const { inClone } = await cloneOf(repository);
+      await inClone("checkout", branch);
+      await inClone("rebase", "origin/main");
+      await inClone("push", "--force", "origin", branch);
+      return git(repository, "rev-parse", branch);
+    },
     branches: async (repository: string) =>
       (await git(repository, "branch", "--format=%(refname:short)")).split("\n"),
     /** Makes `owner/name` with these files on `main`. */

@@ -30,7 +30,7 @@ function connection(all: () => any[]) {
   };
 }
 
-const actor = (login: string | null) => login && { __typename: "User", login };
+export const actor = (login: string | null) => login && { __typename: "User", login };
 
 export class GitHubWorld {
   items: any[] = [];
@@ -135,6 +135,7 @@ export class GitHubWorld {
     const comment = this.#add("IssueComment", {
       subject,
       body,
+      createdAt: this.#now(),
       author: actor(by),
       viewerDidAuthor: by === TOKEN_OWNER,
     });
@@ -143,8 +144,25 @@ export class GitHubWorld {
   }
 
   reviewLine(pullRequest: any, by: string, path: string, line: number, body: string, isResolved = false) {
-    const comment = { __typename: "PullRequestReviewComment", body, author: actor(by), state: "SUBMITTED" };
+    const comment = {
+      __typename: "PullRequestReviewComment",
+      body,
+      createdAt: this.#now(),
+      author: actor(by),
+      state: "SUBMITTED",
+    };
     pullRequest.threads.push({ isResolved, path, line, comments: connection(() => [comment]) });
+    return comment;
+  }
+
+  review(pullRequest: any, by: string, state: string, body: string) {
+    pullRequest.givenReviews.push({
+      __typename: "PullRequestReview",
+      body,
+      createdAt: this.#now(),
+      author: actor(by),
+      state,
+    });
   }
 
   addCheck(pullRequest: any, name: string, conclusion: string, summary: string) {
@@ -153,18 +171,20 @@ export class GitHubWorld {
 
   addPullRequest(fields: object) {
     const number = ++this.#made;
-    const [remarks, threads, checks] = [[], [], []];
+    const [remarks, threads, checks, givenReviews] = [[], [], [], []];
     const pullRequest = this.#add("PullRequest", {
       number,
       remarks,
       threads,
       checks,
+      givenReviews,
       state: "OPEN",
       isDraft: false,
       isCrossRepository: false,
       url: `https://github.com/${REPOSITORY}/pull/${number}`,
       comments: connection(() => remarks),
-      reviews: connection(() => []),
+      reviews: ({ states, ...page }: any) =>
+        connection(() => givenReviews.filter(({ state }) => states?.includes(state) ?? true))(page),
       reviewThreads: connection(() => threads),
       statusCheckRollup: { contexts: connection(() => checks) },
       ...fields,
@@ -240,6 +260,8 @@ export class GitHubWorld {
   #node(id: string) {
     if (!this.#nodes.has(id))
       throw failure("NOT_FOUND", `Could not resolve to a node with the global id of '${id}'`);
+    if (this.#nodes.get(id).isForbidden)
+      throw failure("FORBIDDEN", "Resource not accessible by personal access token");
     return this.#nodes.get(id);
   }
 

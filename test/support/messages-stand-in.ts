@@ -4,6 +4,7 @@ import { json } from "node:stream/consumers";
 import * as z from "zod";
 
 export const MODEL_KEY = "dummy-model-key-0123456789";
+const NO_CREDIT = "Your credit balance is too low to access the Anthropic API.";
 
 /** A tool call, or the text that ends the conversation. */
 export type Reply = string | { tool: string; input: object };
@@ -36,23 +37,24 @@ const messagesRequest = z.looseObject({
   max_tokens: z.int().positive(),
   messages: z.array(z.looseObject({ role: z.enum(["user", "assistant", "system"]), content })).min(1),
   tools: z.array(z.looseObject({ name: z.string() })).default([]),
-  stream: z.literal(true),
+  stream: z.boolean().default(false),
 });
 
 /** The Messages API, as strict as the real one about the key, the version and the body. It does not listen yet. */
 export function messagesStandIn() {
   const state = {
     key: MODEL_KEY,
+    hasCredit: true,
     script: (() => "ready") as Script,
     /** Every request that carried the key. */
     requests: [] as { url: string; headers: Record<string, unknown>; body: any }[],
-    /** What it had to refuse, other than a wrong key. A test should find this empty. */
+    /** What it had to refuse, other than for a wrong key or no credit. A test should find this empty. */
     complaints: [] as string[],
   };
 
   const server = createServer((request, response) => {
     const refuse = (status: number, type: string, message: string) => {
-      if (status !== 401) state.complaints.push(message);
+      if (status !== 401 && message !== NO_CREDIT) state.complaints.push(message);
       response.writeHead(status, { "content-type": "application/json" });
       response.end(JSON.stringify({ type: "error", error: { type, message } }));
     };
@@ -67,6 +69,8 @@ export function messagesStandIn() {
       if (route !== "POST /v1/messages") return refuse(404, "not_found_error", `no route ${route}`);
       const body = messagesRequest.parse(await json(request));
       state.requests.push({ url, headers, body });
+      if (!state.hasCredit) return refuse(400, "invalid_request_error", NO_CREDIT);
+      if (!body.stream) return void response.end('{"type":"message","role":"assistant","content":[]}');
       const reply = await state.script(turnOf(body));
       if (typeof reply !== "string" && !body.tools.some(({ name }) => name === reply.tool))
         throw new Error(`the tool ${reply.tool} was not offered`);

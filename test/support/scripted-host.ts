@@ -8,7 +8,14 @@ import { eventually } from "./eventually.ts";
 import { REPOSITORY } from "./github-world.ts";
 
 export function profile(more: object = {}) {
-  return { name: "default", repositories: [REPOSITORY], fault: null, maxUsd: null, ...more };
+  return {
+    name: "default",
+    repositories: [REPOSITORY],
+    fault: null,
+    repositoryFaults: [],
+    maxUsd: null,
+    ...more,
+  };
 }
 
 export function change(seed: string, more: object = {}) {

@@ -2,9 +2,10 @@ import type { GitHubClient } from "../github/github-client.ts";
 import { trustedAmong } from "../github/trust.ts";
 import type { Services } from "../objects/services.ts";
 import { confirmTask, createTask, retryTask } from "../tasks/actions.ts";
+import { resumedWork } from "../tasks/flow.ts";
 import { MAX_PROMPT_CHARACTERS } from "../tasks/prompts.ts";
 import { MAX_TITLE_LENGTH, withPlainLines } from "../tasks/requests.ts";
-import { FIRST_WORK, type Task } from "../tasks/task.ts";
+import type { Task } from "../tasks/task.ts";
 import { shorten } from "../wording.ts";
 import type { Content } from "./board-api.ts";
 import type { Card, Position } from "./card.ts";
@@ -59,6 +60,7 @@ export function acceptCard(
     movingTo: null,
     settledIn: null,
     comment,
+    shownRevision: null,
     isBehind: true,
     fault: null,
   };
@@ -84,7 +86,8 @@ export function acceptCard(
   const task = tasks.update(last, { ...snapshot, card });
   if (task.status === "held" && isSameText) return confirmTask(services, task, reason);
   if (task.status === "held" || task.status === "queued") {
-    if (!isSameText) tasks.move(task, doubt ? "held" : "queued", doubt ?? reason, { plan: FIRST_WORK });
+    if (!isSameText)
+      tasks.move(task, doubt ? "held" : "queued", doubt ?? reason, { plan: resumedWork(task) });
     return;
   }
   retryTask(services, task, reason);

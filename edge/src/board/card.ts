@@ -22,6 +22,8 @@ export interface Card {
   /** The column that was last acted on. A card is moved only when this changes, so a person's move stands. */
   settledIn: Column | null;
   comment: { id: string; digest: string } | null;
+  /** The revision of the task that the card was last brought up to. */
+  shownRevision: number | null;
   /** The task has changed since the card was last written. */
   isBehind: boolean;
   /** Why it could not be written. */

@@ -25,10 +25,10 @@ export async function syncCard(services: Services, board: OpenBoard, item: strin
   const task = tasks.ofCard(item);
   const isMoved = !task?.card || hasMoved(task.card.position, position);
 
-  if (isMoved && content && position?.option === layout.options.ready && !isUnderWay(task)) {
+  if (isMoved && content && position?.option === layout.options.ready && takesAcceptance(task)) {
     const doubt = await doubtAbout(github, content, position.since);
     db.transaction(() => {
-      if (!isUnderWay(tasks.ofCard(item))) acceptCard(services, item, position, content, doubt);
+      if (takesAcceptance(tasks.ofCard(item))) acceptCard(services, item, position, content, doubt);
     });
   } else if (task?.card) {
     if (isMoved) db.transaction(() => followMove(services, layout, task, position));
@@ -36,10 +36,11 @@ export async function syncCard(services: Services, board: OpenBoard, item: strin
   }
 }
 
-/** Begun, and neither ended nor waiting for a person. */
-function isUnderWay(task: Task | undefined): boolean {
-  if (task?.status === "queued") return task.stepsTaken > 0 || task.interruptions > 0;
-  return task?.status === "running" || task?.status === "reviewing";
+/** Whether a move to Ready is a go-ahead. It is none for work that has begun, or for a hold that the mover cannot have seen. */
+function takesAcceptance(task: Task | undefined): boolean {
+  if (!task || hasEnded(task.status)) return true;
+  if (task.status === "held") return task.card?.shownRevision === task.revision;
+  return task.status === "queued" && task.stepsTaken === 0 && task.interruptions === 0;
 }
 
 function followMove(
@@ -76,31 +77,51 @@ function followMove(
   }));
 }
 
-async function writeBack(services: Services, { github, layout }: OpenBoard, item: string): Promise<void> {
-  const { settings, tasks } = services;
-  const task = tasks.ofCard(item);
+async function writeBack(services: Services, board: OpenBoard, item: string): Promise<void> {
+  const task = services.tasks.ofCard(item);
   if (!task?.card?.isBehind) return;
-  const { position, settledIn, issue, comment } = task.card;
-
   const isWatched = !hasEnded(task.status);
   if (isWatched !== task.card.isWatched) updateCard(services, task, () => ({ isWatched }));
 
-  const column = columnFor(task);
-  if (column && column !== settledIn) {
-    const option = layout.options[column];
-    const mustMove = position !== null && position.option !== option;
-    if (mustMove) updateCard(services, task, () => ({ movingTo: option }));
-    const moved = mustMove ? await moveCard(github, layout, item, option) : position;
-    updateCard(services, task, () => ({ position: moved, movingTo: null, settledIn: column }));
-  }
+  // A hold's comment comes first, and the card is read again before it moves: any later move has seen both.
+  if (task.status === "held" && (await writeComment(services, board, task, task.card))) return;
+  await writeColumn(services, board, task, task.card);
+  await writeComment(services, board, task, task.card);
+  updateCard(services, task, ({ revision }) => ({
+    shownRevision: task.revision,
+    isBehind: revision !== task.revision,
+    fault: null,
+  }));
+}
 
+async function writeColumn(
+  services: Services,
+  { github, layout }: OpenBoard,
+  task: Task,
+  { item, position, settledIn }: Card,
+): Promise<void> {
+  const column = columnFor(task);
+  if (!column || column === settledIn) return;
+  const option = layout.options[column];
+  const mustMove = position !== null && position.option !== option;
+  if (mustMove) updateCard(services, task, () => ({ movingTo: option }));
+  const moved = mustMove ? await moveCard(github, layout, item, option) : position;
+  updateCard(services, task, () => ({ position: moved, movingTo: null, settledIn: column }));
+}
+
+/** False when there was nothing new to say. */
+async function writeComment(
+  services: Services,
+  { github, layout }: OpenBoard,
+  task: Task,
+  { issue, comment }: Card,
+): Promise<boolean> {
   const ready = layout.field.options.find(({ id }) => id === layout.options.ready)?.name ?? "";
-  const text = cardComment(task, ready, settings.publicOrigin);
-  if (issue && comment?.digest !== digest(text)) {
-    const id = await keepComment(github, issue.id, comment?.id ?? null, text);
-    updateCard(services, task, () => ({ comment: { id, digest: digest(text) } }));
-  }
-  updateCard(services, task, ({ revision }) => ({ isBehind: revision !== task.revision, fault: null }));
+  const text = cardComment(task, ready, services.settings.publicOrigin);
+  if (!issue || comment?.digest === digest(text)) return false;
+  const id = await keepComment(github, issue.id, comment?.id ?? null, text);
+  updateCard(services, task, () => ({ comment: { id, digest: digest(text) } }));
+  return true;
 }
 
 export function updateCard({ tasks }: Services, task: Task, changes: (stored: Task) => Partial<Card>): void {

@@ -1,9 +1,7 @@
 import { type GitHubClient, GitHubError } from "../github/github-client.ts";
-import { readPullRequests } from "../github/pull-requests.ts";
 import { log } from "../log.ts";
 import type { Services } from "../objects/services.ts";
-import { cancelTask } from "../tasks/actions.ts";
-import { hasEnded } from "../tasks/task.ts";
+import { followPullRequests, pollMerges } from "../tasks/merges.ts";
 import { sentence } from "../wording.ts";
 import { readLayout, readPositions } from "./board-api.ts";
 import type { BoardSettings } from "./board-settings.ts";
@@ -25,7 +23,8 @@ export function pollNow({ board, jobs }: Services): void {
 /** Polls when that is due, and writes to the cards that are behind. One job does both, so they never cross. */
 export async function tendBoard(services: Services): Promise<number | null> {
   const { board, github, settings, tasks } = services;
-  if (!settings.board || !github) return null;
+  if (!github) return null;
+  if (!settings.board) return pollMerges(services, github);
   const isDue = Date.now() >= board.nextPollAt;
   const moved = isDue ? await poll(services, github, settings.board) : [];
   const { layout } = board;
@@ -50,7 +49,7 @@ async function poll(services: Services, github: GitHubClient, settings: BoardSet
     const layout = await readLayout(github, settings);
     const moved = await movedItems(services, { github, layout });
     // After the cards, so that one dragged to Ready after its merge is not taken for a retry.
-    await followPullRequests(services, github);
+    await followPullRequests(services, github, services.tasks.awaitingMerge());
     board.layout = layout;
     noteRecovery(services);
     return moved;
@@ -77,22 +76,6 @@ async function movedItems({ tasks }: Services, { github, layout }: OpenBoard): P
   );
   // Cancellations first: they free slots, and stop spending.
   return [...moved, ...accepted.map(([item]) => item)];
-}
-
-async function followPullRequests(services: Services, github: GitHubClient): Promise<void> {
-  const { db, tasks } = services;
-  const ids = tasks.awaitingMerge().flatMap(({ pullRequest }) => pullRequest?.id ?? []);
-  const ended = (await readPullRequests(github, ids)).filter(({ state }) => state !== "open");
-  for (const task of tasks.awaitingMerge()) {
-    const pullRequest = ended.find(({ id }) => id === task.pullRequest?.id);
-    if (!pullRequest) continue;
-    db.transaction(() => {
-      const news = `Its pull request was ${pullRequest.state}.`;
-      tasks.update(task, { pullRequest });
-      if (pullRequest.state === "merged" && !hasEnded(task.status)) cancelTask(services, task, news);
-      else tasks.note(task.id, "pull_request", news);
-    });
-  }
 }
 
 function noteFault({ board, db, live, outbox }: Services, { kind, message }: GitHubError): void {

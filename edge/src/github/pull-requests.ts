@@ -1,6 +1,6 @@
 import * as z from "zod";
 import type { PullRequest } from "../tasks/task.ts";
-import { type GitHubClient, isNotFound } from "./github-client.ts";
+import { type GitHubClient, type Problem, isNotFound } from "./github-client.ts";
 import { nodes, ownerAndName } from "./shapes.ts";
 
 const FIELDS = "id number url state isDraft";
@@ -59,12 +59,10 @@ export async function ensurePullRequest(
   wanted: WantedPullRequest,
 ): Promise<PullRequest> {
   const { branch, baseBranch, title, body, draft } = wanted;
-  const { repository } = await github.read(FIND, { ...ownerAndName(wanted.repository), branch }, found);
-  // Anyone can give a fork's branch our branch's name.
-  const open = repository.pullRequests.find(({ isCrossRepository }) => !isCrossRepository);
+  const { repositoryId, open } = await findOpen(github, wanted);
   if (!open) {
     const input = {
-      repositoryId: repository.id,
+      repositoryId,
       baseRefName: baseBranch,
       headRefName: branch,
       title,
@@ -73,13 +71,41 @@ export async function ensurePullRequest(
     };
     return github.write(CREATE, { input }, changed);
   }
-  const updated = await github.write(UPDATE, { input: { pullRequestId: open.id, body } }, changed);
-  return updated.draft === draft
-    ? updated
-    : github.write(draft ? TO_DRAFT : TO_READY, { input: { pullRequestId: open.id } }, changed);
+  return revise(github, open, body, draft);
 }
 
-/** Leaves out those that no longer exist. */
+/** Makes the branch's open pull request a draft that says this. Null when there is none. */
+export async function makeDraft(
+  github: GitHubClient,
+  wanted: Pick<WantedPullRequest, "repository" | "branch" | "body">,
+): Promise<PullRequest | null> {
+  const { open } = await findOpen(github, wanted);
+  return open ? revise(github, open, wanted.body, true) : null;
+}
+
+async function findOpen(
+  github: GitHubClient,
+  { repository: name, branch }: Pick<WantedPullRequest, "repository" | "branch">,
+): Promise<{ repositoryId: string; open: PullRequest | undefined }> {
+  const { repository } = await github.read(FIND, { ...ownerAndName(name), branch }, found);
+  // Anyone can give a fork's branch our branch's name.
+  const open = repository.pullRequests.find(({ isCrossRepository }) => !isCrossRepository);
+  return { repositoryId: repository.id, open: open && toPullRequest(open) };
+}
+
+async function revise(
+  github: GitHubClient,
+  { id }: PullRequest,
+  body: string,
+  draft: boolean,
+): Promise<PullRequest> {
+  const updated = await github.write(UPDATE, { input: { pullRequestId: id, body } }, changed);
+  return updated.draft === draft
+    ? updated
+    : github.write(draft ? TO_DRAFT : TO_READY, { input: { pullRequestId: id } }, changed);
+}
+
+/** Leaves out those that no longer exist, or that the token may no longer see. */
 export async function readPullRequests(github: GitHubClient, ids: string[]): Promise<PullRequest[]> {
   const all: PullRequest[] = [];
   for (let from = 0; from < ids.length; from += IDS_AT_ONCE) {
@@ -87,9 +113,13 @@ export async function readPullRequests(github: GitHubClient, ids: string[]): Pro
       STATE,
       { ids: ids.slice(from, from + IDS_AT_ONCE) },
       nodes(fields),
-      isNotFound,
+      isOutOfSight,
     );
     all.push(...page.map(toPullRequest));
   }
   return all;
+}
+
+function isOutOfSight(problem: Problem): boolean {
+  return isNotFound(problem) || (problem.type === "FORBIDDEN" && typeof problem.path?.[1] === "number");
 }

@@ -2,8 +2,10 @@ import { stepName } from "@deckhand/shared/tasks";
 import { Refusal } from "../api/refusal.ts";
 import type { Services } from "../objects/services.ts";
 import { digest, newId } from "../storage/ids.ts";
+import { draftFirst, resumedWork } from "./flow.ts";
 import type { TaskRequest } from "./requests.ts";
 import { isAt, seatsFor } from "./routing.ts";
+import { chargeReservation } from "./spend.ts";
 import { FIRST_WORK, type Task, hasEnded } from "./task.ts";
 
 // What people do to tasks, by API, page or board alike.
@@ -65,12 +67,14 @@ export function createTask(
   return task;
 }
 
-export function cancelTask({ db, output, tasks }: Services, task: Task, reason: string): void {
+export function cancelTask(services: Services, task: Task, reason: string): void {
+  const { db, output, tasks } = services;
   if (hasEnded(task.status)) throw conflict(task, "cancelled");
   const { underWay, workedMs } = task;
   db.transaction(() => {
     const printed = underWay?.step.kind === "work" ? output.of(task.id, stepName(underWay.step)) : null;
     output.forget(task.id);
+    chargeReservation(services, task);
     tasks.move(task, "cancelled", reason, {
       output: printed ?? task.output,
       workedMs: workedMs + (underWay ? Date.now() - underWay.since : 0),
@@ -81,7 +85,8 @@ export function cancelTask({ db, output, tasks }: Services, task: Task, reason: 
 /** Lets a held task go on with what it was about to do. */
 export function confirmTask({ tasks }: Services, task: Task, reason: string): void {
   if (task.status !== "held") throw conflict(task, "confirmed");
-  const plan = task.plan?.kind === "push" ? { ...task.plan, workflowsApproved: true } : task.plan;
+  const plan =
+    task.plan?.kind === "push" ? draftFirst(task, { ...task.plan, workflowsApproved: true }) : task.plan;
   tasks.move(task, "queued", reason, { plan, askedAt: Date.now() });
 }
 
@@ -94,7 +99,7 @@ export function retryTask(services: Services, task: Task, reason: string): void 
   const { github, hosts, link, tasks } = services;
   // Its workspace may hold work that was never pushed.
   const canStay = seatsFor(task, hosts.all()).some(
-    (seat) => isAt(seat, task.place) && link.isOnline(seat.host) && !seat.profile.fault,
+    (seat) => isAt(seat, task.place) && link.isOnline(seat.host) && seat.hasDocker && !seat.fault,
   );
   const hasUnpushedWork =
     task.change?.pushed === false && seatsFor(task, hosts.all()).some((seat) => isAt(seat, task.place));
@@ -106,7 +111,7 @@ export function retryTask(services: Services, task: Task, reason: string): void 
     askedAt: Date.now(),
     test: null,
     place: canStay || hasUnpushedWork ? task.place : null,
-    plan: github && task.repository ? { kind: "read_feedback" } : FIRST_WORK,
+    plan: github && task.repository ? { kind: "read_feedback" } : resumedWork(task),
   });
 }
 

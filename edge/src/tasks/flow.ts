@@ -2,7 +2,7 @@ import { type StepResult, taskBranch } from "@deckhand/shared/tasks";
 import type { TaskLimits } from "../settings.ts";
 import { count, listed } from "../wording.ts";
 import { reviewFeedback, testFeedback } from "./prompts.ts";
-import { type Ending, type HostPlan, type Task, type TaskStatus, currentVerdict } from "./task.ts";
+import { type Ending, type HostPlan, type Plan, type Task, type TaskStatus, currentVerdict } from "./task.ts";
 
 export interface Move {
   status: TaskStatus;
@@ -14,13 +14,31 @@ export interface Move {
 export function afterStep(task: Task, plan: HostPlan, result: StepResult, limits: TaskLimits): Move {
   if (result.ending === "interrupted") return afterInterruption(task, result, limits);
   const failure = result.ending === "failed" ? (result.reason ?? "the host gave no reason") : null;
-  if (plan.kind === "work") return afterWork(task, failure, limits);
+  if (plan.kind === "work") {
+    const move = afterWork(task, failure, limits);
+    const next = move.changes?.plan;
+    return next && move.status !== "held"
+      ? { ...move, changes: { ...move.changes, plan: draftFirst(task, next) } }
+      : move;
+  }
   if (plan.kind === "review") return afterReview(task, failure, limits);
   if (failure !== null) {
     const reason = `The push failed: ${failure}`;
     return { status: "failed", reason: plan.ending ? `${plan.ending.reason}\n${reason}` : reason };
   }
   return afterPush(task, plan.ending);
+}
+
+/** A task can stop at any moment, so its pull request stops saying "confirmed" before that can become untrue. */
+export function draftFirst({ pullRequest }: Task, next: Plan): Plan {
+  return pullRequest && (next.kind === "push" || next.kind === "review")
+    ? { kind: "make_draft", next }
+    : next;
+}
+
+/** The first work of a later attempt, with the findings that no review has cleared. */
+export function resumedWork({ verdict }: Task): HostPlan {
+  return { kind: "work", feedback: verdict?.verdict === "refuted" ? reviewFeedback(verdict) : null };
 }
 
 function afterInterruption(task: Task, { reason }: StepResult, limits: TaskLimits): Move {
@@ -40,27 +58,33 @@ function afterInterruption(task: Task, { reason }: StepResult, limits: TaskLimit
 }
 
 function afterWork(task: Task, failure: string | null, limits: TaskLimits): Move {
-  const { change, test, repository, round } = task;
+  const { change, test, round } = task;
   if (failure !== null) {
     const ending: Ending = { status: "failed", reason: failure };
     // Partial work on workflows stays on the host: nobody is asked to approve what did not finish.
     if (change && !change.pushed && change.workflows.length === 0) return push(task, ending);
     return task.pullRequest?.state === "open" && change?.pushed ? publish(ending) : ending;
   }
-  if (!change)
-    return { status: "succeeded", reason: repository ? "It finished, and changed nothing." : "It finished." };
+  if (!change) return withNoChange(task);
   if (test && !test.passed) {
     if (round < limits.rounds) return workAgain(task, "The tests failed.", testFeedback(test.output));
     return push(task, { status: "failed", reason: `The tests still fail after ${count(round, "round")}.` });
   }
   // Asking another reviewer about the same commit would be shopping for a verdict.
-  if (round > 1 && currentVerdict(task)?.verdict === "refuted") {
+  if (currentVerdict(task)?.verdict === "refuted") {
     return publish({
       status: "failed",
       reason: "The review refuted the change, and the author then changed nothing.",
     });
   }
   return push(task, null);
+}
+
+function withNoChange({ repository, round, verdict, pullRequest }: Task): Move {
+  if (repository === null) return { status: "succeeded", reason: "It finished." };
+  return round > 1 || verdict || pullRequest
+    ? { status: "failed", reason: "The author took back its whole change, so the task is not done." }
+    : { status: "succeeded", reason: "It finished, and changed nothing." };
 }
 
 function push(task: Task, ending: Ending | null): Move {

@@ -1,24 +1,30 @@
 import { taskBranch } from "@deckhand/shared/tasks";
 import { readFeedback } from "../github/feedback.ts";
 import { GitHubError } from "../github/github-client.ts";
-import { ensurePullRequest } from "../github/pull-requests.ts";
+import { ensurePullRequest, makeDraft } from "../github/pull-requests.ts";
 import type { Services } from "../objects/services.ts";
 import { count } from "../wording.ts";
-import { pullRequestBody } from "./report.ts";
-import { type Ending, FIRST_WORK, type Task } from "./task.ts";
+import { resumedWork } from "./flow.ts";
+import { followPullRequests } from "./merges.ts";
+import { pullRequestBody, unreviewedBody } from "./report.ts";
+import { type Ending, type GitHubPlan, type HostPlan, type Task, isHostPlan } from "./task.ts";
 
 /** Longer than a rate limit lasts. */
 const GIVE_UP_MS = 2 * 3_600_000;
 
 /** Carries out the part of a task's plan that happens on GitHub, and tries again while GitHub is away. */
 export async function callGitHub(services: Services, id: string): Promise<number | null> {
-  const { tasks } = services;
+  const { github, tasks } = services;
   const task = tasks.get(id);
   const plan = task?.plan;
-  if (!task || task.status === "held") return null;
+  if (!task || !plan || isHostPlan(plan) || task.status === "held") return null;
   try {
-    if (plan?.kind === "read_feedback") await gatherFeedback(services, task);
-    if (plan?.kind === "publish") await publish(services, task, plan.ending);
+    // A merge that no poll has seen yet must not be followed by a second pull request.
+    if (github) await followPullRequests(services, github, [task]);
+    if (!tasks.ifUnmoved(task)) return null;
+    if (plan.kind === "read_feedback") await gatherFeedback(services, task);
+    if (plan.kind === "make_draft") await withdraw(services, task, plan.next);
+    if (plan.kind === "publish") await publish(services, task, plan.ending);
     return null;
   } catch (error) {
     if (!(error instanceof GitHubError)) throw error;
@@ -28,13 +34,16 @@ export async function callGitHub(services: Services, id: string): Promise<number
       tasks.update(task, { reason: `Waiting for GitHub: ${error.message}` });
       return Date.now() + Math.min(Math.max(waitedMs, 2000), 60_000);
     }
-    const failure =
-      plan?.kind === "publish"
-        ? `${plan.ending.reason}\n${taskBranch(id)} is pushed, but its pull request could not be written`
-        : "The comments on GitHub could not be read";
-    tasks.move(task, "failed", `${failure}. ${error.message}`);
+    tasks.move(task, "failed", `${failureOf(plan, id)}. ${error.message}`);
     return null;
   }
+}
+
+function failureOf(plan: GitHubPlan, id: string): string {
+  if (plan.kind === "read_feedback") return "The comments on GitHub could not be read";
+  if (plan.kind === "make_draft")
+    return "Its pull request could not be made a draft, so nothing more was pushed to it";
+  return `${plan.ending.reason}\n${taskBranch(id)} is pushed, but its pull request could not be written`;
 }
 
 async function gatherFeedback({ github, tasks }: Services, task: Task): Promise<void> {
@@ -45,13 +54,28 @@ async function gatherFeedback({ github, tasks }: Services, task: Task): Promise<
   const leftOut = feedback?.untrusted
     ? ` Left out: ${count(feedback.untrusted, "comment")} by people who are not trusted.`
     : "";
+  const cut = feedback?.isCut ? " Some of it was cut for length, and the newest comments were kept." : "";
   const reason = feedback
-    ? `Queued with ${count(feedback.remarks, "comment")} and ${count(feedback.failedChecks, "failed check")} from GitHub.${leftOut}`
+    ? `Queued with ${count(feedback.remarks, "comment")} and ${count(feedback.failedChecks, "failed check")} from GitHub.${leftOut}${cut}`
     : "Queued again.";
-  tasks.move(task, "queued", reason, { plan: FIRST_WORK, comments: feedback?.text ?? null });
+  tasks.move(task, "queued", reason, { plan: resumedWork(task), comments: feedback?.text ?? null });
 }
 
-async function publish({ github, tasks }: Services, task: Task, ending: Ending): Promise<void> {
+async function withdraw({ github, tasks }: Services, task: Task, next: HostPlan): Promise<void> {
+  const { id, repository } = task;
+  const pullRequest =
+    github && repository
+      ? await makeDraft(github, { repository, branch: taskBranch(id), body: unreviewedBody(task) })
+      : null;
+  if (pullRequest) tasks.update(task, { pullRequest });
+  if (!tasks.ifUnmoved(task)) return;
+  const reason = pullRequest
+    ? `Pull request ${pullRequest.number} is a draft until a review confirms the revision.`
+    : "No pull request is open.";
+  tasks.move(task, task.status, reason, { plan: next });
+}
+
+async function publish({ github, jobs, tasks }: Services, task: Task, ending: Ending): Promise<void> {
   const { id, repository, change, title } = task;
   const branch = taskBranch(id);
   if (!github || !repository || !change) {
@@ -74,6 +98,8 @@ async function publish({ github, tasks }: Services, task: Task, ending: Ending):
   });
   // It exists even if the task was cancelled meanwhile.
   tasks.update(task, { pullRequest });
+  // That job watches for the merge, with a board or without.
+  jobs.schedule("board", "");
   if (!tasks.ifUnmoved(task)) return;
   tasks.move(
     task,

@@ -27,17 +27,22 @@ function* news(
   { profiles, telemetry }: TaskOffer,
 ): Generator<Notice> {
   const path = "/hosts";
-  for (const { name, fault } of profiles) {
-    const wasFaulty = Boolean(before?.profiles.find((profile) => profile.name === name)?.fault);
-    if (fault && !wasFaulty) {
-      yield {
-        title: `The profile ${name} on ${host} is broken`,
-        text: `${sentence(fault)} No card goes to it until it is mended.`,
-        path,
-      };
+  for (const { name, fault, repositoryFaults } of profiles) {
+    const was = before?.profiles.find((profile) => profile.name === name);
+    const subject = `The profile ${name} on ${host}`;
+    if (fault && !was?.fault) {
+      const text = `${sentence(fault)} No card goes to it until it is mended.`;
+      yield { title: `${subject} is broken`, text, path };
     }
-    if (!fault && wasFaulty)
-      yield { title: `The profile ${name} on ${host} is mended`, text: "Cards go to it again.", path };
+    if (!fault && was?.fault) yield { title: `${subject} is mended`, text: "Cards go to it again.", path };
+    for (const { repository, reason } of without(repositoryFaults, was?.repositoryFaults ?? [])) {
+      const text = `${sentence(reason)} That repository's cards do not go to it until that is mended.`;
+      yield { title: `${subject} cannot push to ${repository}`, text, path: "/tasks" };
+    }
+    for (const { repository } of without(was?.repositoryFaults ?? [], repositoryFaults)) {
+      const text = "That repository's cards go to it again.";
+      yield { title: `${subject} can push to ${repository} again`, text, path: "/tasks" };
+    }
   }
   const wasOverdue = before?.telemetry.state === "overdue";
   if (telemetry.state === "overdue" && !wasOverdue) {
@@ -47,4 +52,8 @@ function* news(
   if (telemetry.state === "healthy" && wasOverdue) {
     yield { title: `Telemetry works again on ${host}`, text: "New tasks send it.", path };
   }
+}
+
+function without<Fault extends { repository: string }>(faults: Fault[], others: Fault[]): Fault[] {
+  return faults.filter(({ repository }) => !others.some((other) => other.repository === repository));
 }

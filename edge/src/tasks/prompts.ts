@@ -1,6 +1,6 @@
 import { MAX_STEP_PROMPT_CHARACTERS, type Verdict } from "@deckhand/shared/tasks";
+import { cutOpenly } from "../github/feedback-text.ts";
 import { asCodeBlock } from "../markdown.ts";
-import { shorten } from "../wording.ts";
 import type { Task } from "./task.ts";
 
 export const MAX_PROMPT_CHARACTERS = 100_000;
@@ -11,12 +11,12 @@ const ADDITION_CHARACTERS = (MAX_STEP_PROMPT_CHARACTERS - MAX_PROMPT_CHARACTERS)
 export function authorPrompt(task: Task, feedback: string | null): string {
   if (task.repository === null) return task.prompt;
   const earlier = task.change && "Your earlier work on this task is in the checkout. Go on from it.";
-  return joined([reviewerPrompt(task), earlier, feedback && shorten(feedback, ADDITION_CHARACTERS)]);
+  return joined([reviewerPrompt(task), earlier, feedback && cutOpenly(feedback, ADDITION_CHARACTERS)]);
 }
 
 /** What was asked, and nothing of what the author said. */
 export function reviewerPrompt({ title, prompt, comments }: Task): string {
-  return joined([`# ${title}`, prompt, comments && shorten(comments, ADDITION_CHARACTERS)]);
+  return joined([`# ${title}`, prompt, comments && cutOpenly(comments, ADDITION_CHARACTERS)]);
 }
 
 export function testFeedback(output: string): string {

@@ -15,7 +15,7 @@ export function advanceQueue(services: Services): number | null {
   const { db, hosts, link, tasks } = services;
   return db.transaction(() => {
     const fleet = hosts.all();
-    const active = tasks.active().filter(({ plan }) => isHostPlan(plan));
+    const active = tasks.active().filter(({ plan }) => isHostPlan(plan) || plan?.kind === "make_draft");
     const slots = new Map(active.map(({ id, place }) => [id, place?.host]));
     const load = {
       isOnline: (host: string): boolean => link.isOnline(host),

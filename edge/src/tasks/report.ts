@@ -7,6 +7,7 @@ import { type Ending, type Task, type TaskStatus, currentVerdict } from "./task.
 // What GitHub shows of a task. An agent's words go in code blocks, where they can mention nobody and close nothing.
 
 const QUOTED_CHARACTERS = 12_000;
+const BYLINE = "A coding agent wrote this change for Deckhand, which merges nothing.";
 
 const HEADLINES: Record<TaskStatus, string> = {
   held: "Deckhand is holding this card.",
@@ -43,13 +44,26 @@ export function cardComment(task: Task, readyColumn: string, publicOrigin: strin
 export function pullRequestBody(task: Task, { reason }: Ending): string {
   return paragraphs([
     `**${inert(reason)}**`,
-    task.card?.issue && `Closes #${task.card.issue.number}`,
+    closes(task),
     facts(task, {}),
     findings(task),
     task.test?.passed === false ? `### The tests\n\n${quoted(task.test.output)}` : null,
     task.output?.trim() && `### The author says\n\n${quoted(task.output)}`,
-    "A coding agent wrote this change for Deckhand, which merges nothing.",
+    BYLINE,
   ]);
+}
+
+/** It stays true however the task then stops. */
+export function unreviewedBody(task: Task): string {
+  return paragraphs([
+    "**Deckhand began to revise this pull request. No review has passed the revision.**",
+    closes(task),
+    BYLINE,
+  ]);
+}
+
+function closes({ card }: Task): string | null {
+  return card?.issue ? `Closes #${card.issue.number}` : null;
 }
 
 function facts(task: Task, first: Record<string, string | null>): string {

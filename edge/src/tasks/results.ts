@@ -1,6 +1,7 @@
 import { type Step, type StepResult, stepName } from "@deckhand/shared/tasks";
 import type { Services } from "../objects/services.ts";
 import { afterStep } from "./flow.ts";
+import { chargeReservation } from "./spend.ts";
 import { type Task, isHostPlan } from "./task.ts";
 
 const MAX_DENIED_HOSTS = 50;
@@ -14,6 +15,7 @@ export function takeResult(services: Services, host: string, name: string, resul
   db.transaction(() => {
     for (const note of result.notes) tasks.note(before.id, "host", note);
     if (result.costUsd) spend.add(result.costUsd);
+    if (result.isCostUnknown) chargeReservation(services, before);
     const task = tasks.update(before, {
       ...findings(before, underWay.step, result),
       underWay: null,
@@ -36,6 +38,7 @@ export function failedStep(reason: string): StepResult {
   const nothing = {
     output: "",
     costUsd: null,
+    isCostUnknown: false,
     deniedHosts: [],
     notes: [],
     change: null,

@@ -5,31 +5,53 @@ import type { Task } from "./task.ts";
 export interface Seat {
   host: string;
   capacity: number;
+  hasDocker: boolean;
   profile: TaskOffer["profiles"][number];
+  /** What would fail this task here. */
+  fault: string | null;
 }
 
-type Wants = Pick<Task, "repository" | "wantedProfile">;
+type Wants = Pick<Task, "repository" | "wantedProfile" | "place">;
+type Offering = Pick<Host, "name" | "tasks" | "docker">;
 
 /** Every profile that may run the task, online or not, with those named `default` first. */
-export function seatsFor(
-  { repository, wantedProfile }: Wants,
-  hosts: Pick<Host, "name" | "tasks">[],
-): Seat[] {
-  return hosts
-    .flatMap(
-      ({ name, tasks }) =>
-        tasks?.profiles.map((profile) => ({ host: name, capacity: tasks.capacity, profile })) ?? [],
-    )
-    .filter(({ profile }) => (wantedProfile ?? profile.name) === profile.name)
+export function seatsFor(wants: Wants, hosts: Offering[]): Seat[] {
+  const { repository } = wants;
+  const seats = hosts.flatMap((host) => seatsOn(host, repository));
+  const wanted = wants.wantedProfile ?? (repository === null ? impliedProfile(wants, seats) : null);
+  return seats
+    .filter(({ profile }) => (wanted ?? profile.name) === profile.name)
     .filter(({ profile }) => repository === null || listsRepository(profile.repositories, repository))
     .toSorted((a, b) => Number(b.profile.name === "default") - Number(a.profile.name === "default"));
 }
 
+function seatsOn({ name, tasks, docker }: Offering, repository: string | null): Seat[] {
+  if (!tasks) return [];
+  return tasks.profiles.map((profile) => ({
+    host: name,
+    // Without Docker, one task finds the fault, and the host's report of it holds back the rest.
+    capacity: docker.ok ? tasks.capacity : Math.min(tasks.capacity, 1),
+    hasDocker: docker.ok,
+    profile,
+    fault:
+      profile.fault ??
+      profile.repositoryFaults.find((one) => one.repository === repository?.toLowerCase())?.reason ??
+      null,
+  }));
+}
+
+/** Never just any profile: another's command may be a shell, which would run prose as a script. */
+function impliedProfile({ place }: Wants, seats: Seat[]): string {
+  const [only = "default", ...others] = new Set(seats.map(({ profile }) => profile.name));
+  return place?.profile ?? (others.length === 0 ? only : "default");
+}
+
 export function whyNoSeat({ repository, wantedProfile }: Wants): string {
+  if (repository === null) {
+    return `No host has a profile named ${wantedProfile ?? "default"}. Add one with “deckhand-agent sandbox init” and confirm this task, or make a task that names another profile.`;
+  }
   const profile = wantedProfile === null ? "a profile" : `a profile named ${wantedProfile}`;
-  return repository === null
-    ? `No host has ${profile}. Add one with “deckhand-agent sandbox init”, then confirm this task.`
-    : `No host has ${profile} that lists ${repository}. Add it to “repositories” in a host's agent.toml, then confirm this task.`;
+  return `No host has ${profile} that lists ${repository}. Add it to “repositories” in a host's agent.toml, then confirm this task.`;
 }
 
 export interface Load {
@@ -44,13 +66,14 @@ export function chooseSeat(task: Pick<Task, "place" | "card">, seats: Seat[], lo
   if (online.length === 0)
     return `Waiting for ${task.place?.host ?? "a host that can run it"} to come online.`;
   // A person who sends one task by hand is trying the profile. A board would feed it every card.
-  const sound = online.filter(({ profile }) => profile.fault === null);
+  const sound = online.filter(({ fault }) => fault === null);
   const [faulty] = online;
   if (sound.length === 0 && task.card && faulty) {
-    return `Waiting for the profile ${faulty.profile.name} on ${faulty.host} to be mended: ${faulty.profile.fault}.`;
+    return `Waiting for the profile ${faulty.profile.name} on ${faulty.host} to be mended: ${faulty.fault}.`;
   }
   const room = ({ host, capacity }: Seat): number => capacity - load.running(host);
-  const free = (sound.length > 0 ? sound : online).filter((seat) => room(seat) > 0);
+  const best = [sound.filter(({ hasDocker }) => hasDocker), sound].find((some) => some.length > 0) ?? online;
+  const free = best.filter((seat) => room(seat) > 0);
   return free.toSorted((a, b) => room(b) - room(a))[0] ?? "Waiting for a free slot.";
 }
 

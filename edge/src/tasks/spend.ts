@@ -1,12 +1,14 @@
+import type { Services } from "../objects/services.ts";
 import type { Database } from "../storage/database.ts";
-import { isoTime } from "../wording.ts";
+import { dollars, isoTime } from "../wording.ts";
+import type { Task } from "./task.ts";
 
 export const SPEND_TABLES = `
   CREATE TABLE task_spend (day TEXT PRIMARY KEY, usd REAL NOT NULL) WITHOUT ROWID;`;
 
 const DAY_MS = 86_400_000;
 
-/** What tasks have cost in each UTC day. */
+/** What counts against the cap in each UTC day. */
 export class Spend {
   readonly #db: Database;
 
@@ -25,6 +27,18 @@ export class Spend {
       usd,
     );
   }
+}
+
+/** For a step that ends without saying what it cost. The task's own cost stays what was measured. */
+export function chargeReservation({ spend, tasks }: Services, { id, underWay }: Task): void {
+  if (!underWay?.reservedUsd) return;
+  spend.add(underWay.reservedUsd);
+  const limit = dollars(underWay.reservedUsd);
+  tasks.note(
+    id,
+    "spend",
+    `The step's cost is not known, so its limit of ${limit} counts against the day's cap.`,
+  );
 }
 
 export function nextDayAt(now: number): number {

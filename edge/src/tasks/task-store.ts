@@ -16,6 +16,8 @@ export const TASK_TABLES = `
   CREATE INDEX tasks_behind ON tasks (card_is_behind) WHERE card_is_behind;`;
 
 const OPEN = "status IN ('held', 'queued', 'running', 'reviewing')";
+/** How long after its task last moved a closed pull request is still watched. */
+const REOPENING_MS = 90 * 86_400_000;
 
 export interface TaskFilter {
   status?: TaskStatus;
@@ -110,7 +112,8 @@ export class TaskStore {
   }
 
   awaitingMerge(): Task[] {
-    return this.#select("pull_request = 'open'");
+    const mayReopen = "pull_request = 'closed' AND status_since > ?";
+    return this.#select(`pull_request = 'open' OR (${mayReopen})`, Date.now() - REOPENING_MS);
   }
 
   /** Newest first. */
@@ -135,7 +138,7 @@ export class TaskStore {
     return this.#timeline.of(id);
   }
 
-  #select(clause: string, ...values: string[]): Task[] {
+  #select(clause: string, ...values: (string | number)[]): Task[] {
     return this.#db.all<{ task: string }>(`SELECT task FROM tasks WHERE ${clause}`, ...values).map(toTask);
   }
 }

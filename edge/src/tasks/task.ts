@@ -26,7 +26,10 @@ export type HostPlan =
   | { kind: "review" };
 
 /** What the edge does next for a task, on GitHub. */
-export type GitHubPlan = { kind: "read_feedback" } | { kind: "publish"; ending: Ending };
+export type GitHubPlan =
+  | { kind: "read_feedback" }
+  | { kind: "make_draft"; next: HostPlan }
+  | { kind: "publish"; ending: Ending };
 
 export type Plan = HostPlan | GitHubPlan;
 

@@ -60,7 +60,7 @@ export const profileSchema = table({
   memory: memory.prefault("4g"),
   cpus: z.number(CPUS).min(0.1, CPUS).max(256, CPUS).default(2),
   pids: wholeNumber(16, 65_536).default(1024),
-  max_usd: z.number(DOLLARS).positive(DOLLARS).default(10),
+  max_usd: z.number(DOLLARS).positive(DOLLARS).default(5),
   env: z
     .record(
       z.string().regex(/^[a-zA-Z_]\w*$/),

@@ -1,12 +1,37 @@
+import type { Failure, FailureKind } from "@deckhand/shared/outcome";
 import * as z from "zod";
 import type { Connection, ContainerPlan } from "./plan.ts";
 
-/** Something that would fail every task of a profile. `subject` is the image or the repository to try again. */
+/**
+ * Something that would fail every task of a profile or, for `repository`, every task of that repository.
+ * `subject` is the image, program, model or repository to try again.
+ */
 export const fault = z.object({
-  kind: z.enum(["sandbox", "image", "model_key", "git_token"]),
+  kind: z.enum([
+    "docker",
+    "sandbox",
+    "image",
+    "program",
+    "model_key",
+    "model_credit",
+    "git_token",
+    "repository",
+  ]),
   subject: z.string().default(""),
 });
 export type Fault = z.input<typeof fault>;
+
+const DOCKER_IS_DOWN = new Set<FailureKind>([
+  "cli_missing",
+  "daemon_unreachable",
+  "permission_denied",
+  "timed_out",
+]);
+
+/** Null when Docker did answer, so that the trouble may be this task's alone. */
+export function dockerFault({ kind }: Failure): Fault | null {
+  return DOCKER_IS_DOWN.has(kind) ? { kind: "docker" } : null;
+}
 
 /** Why nothing ran. */
 export class Refusal {
@@ -21,7 +46,8 @@ export class Refusal {
 
 export interface Traffic {
   deniedHosts: string[];
-  keyRejected: boolean;
+  /** Why the model's API refused the last call, when it would refuse any. */
+  modelFault: Fault | null;
 }
 
 /** Decides whether a container may be launched, and what it can reach. */

@@ -5,7 +5,7 @@ import type { Container } from "../docker/container.ts";
 import { Inspector } from "../docker/inspector.ts";
 import type { Host } from "../sandbox/host.ts";
 import { LABELS } from "../sandbox/names.ts";
-import { type Gate, Refusal } from "./gate.ts";
+import { type Fault, type Gate, Refusal, dockerFault } from "./gate.ts";
 import { type ContainerPlan, createArguments, startingFiles } from "./plan.ts";
 
 /** How long a daemon that is not there yet is waited for, when a container of ours may be on it. */
@@ -38,11 +38,11 @@ export async function adoptOrLaunch(host: Host, launch: Launch): Promise<Started
       // It never ran, and its input may be incomplete. Without --force, so that one that has just started stays.
       const removed = await host.docker(["rm", found.value.state.id]);
       if (!removed.ok && removed.kind === "failed" && attempt < ATTEMPTS) continue;
-      if (!removed.ok) return cannotDetermine(removed.reason);
+      if (!removed.ok) return cannotDetermine(removed.reason, dockerFault(removed));
     } else if (found.kind === "cli_missing") {
-      return new Refusal(`docker unavailable: ${found.reason}`);
+      return new Refusal(`docker unavailable: ${found.reason}`, dockerFault(found));
     } else if (found.kind !== "absent") {
-      return (launch.resumedFrom === null && refusal) || cannotDetermine(found.reason);
+      return (launch.resumedFrom === null && refusal) || cannotDetermine(found.reason, dockerFault(found));
     }
     if (refusal) return refusal;
 
@@ -90,14 +90,16 @@ async function createAndStart(host: Host, { plan, gate }: Launch): Promise<Outco
   return started.ok ? succeed({ id, deadline: now + plan.timeLimitMs }) : started;
 }
 
-function notStarted({ image }: ContainerPlan, { reason }: Failure): Refusal {
-  if (!/no such image/i.test(reason)) return new Refusal(`the container could not be started: ${reason}`);
+function notStarted({ image }: ContainerPlan, failure: Failure): Refusal {
+  const { reason } = failure;
+  if (!/no such image/i.test(reason))
+    return new Refusal(`the container could not be started: ${reason}`, dockerFault(failure));
   return new Refusal(
     `the image ${image} is not on this host: pull it, or build it with \`deckhand-agent sandbox init\``,
     { kind: "image", subject: image },
   );
 }
 
-function cannotDetermine(why: string): Refusal {
-  return new Refusal(`cannot determine container state for adoption: ${why}`);
+function cannotDetermine(why: string, cause: Fault | null = null): Refusal {
+  return new Refusal(`cannot determine container state for adoption: ${why}`, cause);
 }

@@ -12,6 +12,8 @@ export interface Report {
   /** What the command gave as data. */
   answer: unknown;
   costUsd: number | null;
+  /** It should have said what it cost, and did not. */
+  isCostUnknown: boolean;
   /** The command's own account of why it failed, whatever its exit code. */
   problem: string | null;
 }
@@ -51,6 +53,12 @@ export function plainTranscript(): Transcript {
       if (stream === "stdout") stdout.add(line);
     },
     soFar: () => both.text,
-    report: () => ({ output: both.text, answer: lastJsonObject(stdout.text), costUsd: null, problem: null }),
+    report: () => ({
+      output: both.text,
+      answer: lastJsonObject(stdout.text),
+      costUsd: null,
+      isCostUnknown: false,
+      problem: null,
+    }),
   };
 }

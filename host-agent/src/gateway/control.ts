@@ -1,5 +1,6 @@
 // What the agent and the gateway say to each other, as one JSON object each way.
 import * as z from "zod";
+import { fault } from "../containers/gate.ts";
 
 export const GATEWAY_PORT = 3128;
 /** The gateway's name on each slot's network. */
@@ -31,6 +32,7 @@ export const controlRequest = z.discriminatedUnion("ask", [
   z.object({ ask: z.literal("grant"), grant }),
   z.object({ ask: z.literal("revoke"), container: z.string() }),
   z.object({ ask: z.literal("try_key"), model }),
+  z.object({ ask: z.literal("try_credit"), model, modelName: z.string() }),
   z.object({ ask: z.literal("try_collector"), collector }),
 ]);
 export type ControlRequest = z.infer<typeof controlRequest>;
@@ -38,6 +40,6 @@ export type ControlRequest = z.infer<typeof controlRequest>;
 export const controlAnswer = z.object({
   problem: z.string().nullable().default(null),
   deniedHosts: z.array(z.string()).default([]),
-  keyRejected: z.boolean().default(false),
+  modelFault: fault.nullable().default(null),
 });
 export type ControlAnswer = z.infer<typeof controlAnswer>;

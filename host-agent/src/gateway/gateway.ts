@@ -3,17 +3,18 @@ import { once } from "node:events";
 import { rmSync } from "node:fs";
 import { type Socket, createServer } from "node:net";
 import { json } from "node:stream/consumers";
+import type * as z from "zod";
 import { errorText, log } from "../log.ts";
 import {
   CONTROL_SOCKET,
-  type ControlAnswer,
+  type controlAnswer,
   GATEWAY_FOLDER,
   GATEWAY_PORT,
   controlRequest,
 } from "./control.ts";
 import { Grants } from "./grants.ts";
 import { createProxy } from "./proxy.ts";
-import { tryCollector, tryKey } from "./services.ts";
+import { tryCollector, tryCredit, tryKey } from "./services.ts";
 
 const EXPIRY_CHECK_MS = 5000;
 
@@ -42,7 +43,7 @@ export async function runGateway(): Promise<void> {
   log("info", "the gateway started");
 }
 
-async function obey(grants: Grants, socket: Socket): Promise<Partial<ControlAnswer>> {
+async function obey(grants: Grants, socket: Socket): Promise<z.input<typeof controlAnswer>> {
   const request = controlRequest.parse(await json(socket.iterator({ destroyOnReturn: false })));
   switch (request.ask) {
     case "ping":
@@ -54,6 +55,8 @@ async function obey(grants: Grants, socket: Socket): Promise<Partial<ControlAnsw
       return grants.revoke(request.container);
     case "try_key":
       return { problem: await tryKey(request.model) };
+    case "try_credit":
+      return { problem: await tryCredit(request.model, request.modelName) };
     case "try_collector":
       return { problem: await tryCollector(request.collector) };
   }

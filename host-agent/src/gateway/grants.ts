@@ -1,7 +1,7 @@
 import { BlockList } from "node:net";
 import type { Duplex } from "node:stream";
 import * as z from "zod";
-import type { Traffic } from "../containers/gate.ts";
+import { type Fault, type Traffic, fault } from "../containers/gate.ts";
 import { readStored, replaceDurably } from "../durable-file.ts";
 import { type Grant, grant } from "./control.ts";
 
@@ -13,14 +13,14 @@ const entry = z.object({
   container: z.string(),
   grant: grant.nullable(),
   deniedHosts: z.array(z.string()),
-  keyRejected: z.boolean(),
+  modelFault: fault.nullable(),
 });
-type Entry = z.infer<typeof entry>;
+type Entry = z.input<typeof entry>;
 
 /** A live grant, with the means to report on it. */
 export interface Pass extends Grant {
   deny: (destination: string) => void;
-  setKeyRejected: (isRejected: boolean) => void;
+  setModelFault: (found: Fault | null) => void;
 }
 
 /** Who may do what. It is kept in a file, so that tasks outlive a restart of the gateway. */
@@ -39,7 +39,7 @@ export class Grants {
     const others = this.#entries.filter(({ container }) => container !== added.container);
     this.#entries = [
       ...others.filter((held, index) => held.grant || index >= others.length - REMEMBERED_CONTAINERS),
-      { container: added.container, grant: added, deniedHosts: [], keyRejected: false },
+      { container: added.container, grant: added, deniedHosts: [], modelFault: null },
     ];
     this.#store();
   }
@@ -50,7 +50,7 @@ export class Grants {
       this.#end(held);
       this.#store();
     }
-    return { deniedHosts: held?.deniedHosts ?? [], keyRejected: held?.keyRejected ?? false };
+    return { deniedHosts: held?.deniedHosts ?? [], modelFault: held?.modelFault ?? null };
   }
 
   revokeExpired(now: number): void {
@@ -71,9 +71,9 @@ export class Grants {
         held.deniedHosts.push(destination);
         this.#store();
       },
-      setKeyRejected: (isRejected) => {
-        if (held.keyRejected === isRejected) return;
-        held.keyRejected = isRejected;
+      setModelFault: (found) => {
+        if (held.modelFault?.kind === found?.kind) return;
+        held.modelFault = found;
         this.#store();
       },
     };

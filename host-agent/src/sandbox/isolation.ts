@@ -3,7 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Failure } from "@deckhand/shared/outcome";
 import { PRESETS } from "../config/presets.ts";
 import type { Profile } from "../config/profile.ts";
-import { type Gate, Refusal, type Traffic } from "../containers/gate.ts";
+import { type Gate, Refusal, type Traffic, dockerFault } from "../containers/gate.ts";
 import type { Connection, ContainerPlan } from "../containers/plan.ts";
 import { GATEWAY_HOST, GATEWAY_PORT, type Grant } from "../gateway/control.ts";
 import { MODEL_PATH, TELEMETRY_PATH } from "../gateway/services.ts";
@@ -18,7 +18,7 @@ import type { Telemetry } from "./telemetry.ts";
 const GATEWAY_URL = `http://${GATEWAY_HOST}:${GATEWAY_PORT}`;
 const SLOT_WAIT_MS = 60_000;
 const GRANT_MARGIN_MS = 60_000;
-const NO_KEY = "this host has no model key: store one with `deckhand-agent sandbox init`";
+const NO_KEY = "this host has no model key: store one with `deckhand-agent sandbox credentials`";
 
 /** Whether a container gets a token for the model's API, and telemetry with it. */
 export type ModelAccess = "required" | "optional" | "none";
@@ -160,6 +160,9 @@ function broken(what: string): Refusal {
   return new Refusal(`refusing to run: isolation is not in place (${what}): ${remedy}`, { kind: "sandbox" });
 }
 
-function checkFailed({ reason }: Failure): Refusal {
-  return new Refusal(`refusing to run: isolation could not be confirmed (docker check failed): ${reason}`);
+function checkFailed(failure: Failure): Refusal {
+  return new Refusal(
+    `refusing to run: isolation could not be confirmed (docker check failed): ${failure.reason}`,
+    dockerFault(failure),
+  );
 }

@@ -31,7 +31,7 @@ export async function askCredentials(host: Host, environment: NodeJS.ProcessEnv)
       );
     if (given) credentials[field] = given;
     if (!credentials[field])
-      console.log(`Going without ${what}. To store it, set ${variable} and run this again.`);
+      console.log(`Going without ${what}. To store it, set ${variable} and run \`sandbox credentials\`.`);
   }
   storeCredentials(host, credentials);
   console.log(`The credentials are in ${credentialsFile(host)}.`);

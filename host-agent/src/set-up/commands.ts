@@ -17,6 +17,9 @@ import { runTrial } from "./trial.ts";
 import { sandboxUp } from "./up.ts";
 import { type ProfileOptions, writeProfile } from "./write-profile.ts";
 
+const CREDENTIALS_HELP =
+  "\nIt takes ANTHROPIC_API_KEY and DECKHAND_GIT_TOKEN from the environment, or asks for them.";
+
 interface Places {
   config: string;
   state: string;
@@ -49,10 +52,10 @@ export function sandboxCommand(defaultState: string): Command {
     .option("--image <name>", "the name of the task image", DEFAULT_TASK_IMAGE)
     .option("--base-image <name>", "the image that both are built on, with Node and npm")
     .option("--claude-code <package>", "what npm installs as Claude Code")
-    .addHelpText(
-      "after",
-      "\nIt takes ANTHROPIC_API_KEY and DECKHAND_GIT_TOKEN from the environment, or asks for them.",
-    );
+    .addHelpText("after", CREDENTIALS_HELP);
+  subcommand("credentials", "store or replace the model's key and the git token", async (places: Places) =>
+    askCredentials(open(places), process.env),
+  ).addHelpText("after", CREDENTIALS_HELP);
   subcommand("up", "make the slots' networks and the gateway", async (places: Places) =>
     sandboxUp(open(places)),
   );

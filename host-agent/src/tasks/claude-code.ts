@@ -2,8 +2,9 @@ import * as z from "zod";
 import { Tail, type Transcript } from "../containers/transcript.ts";
 
 const MAX_TOOL_LINE_CHARS = 2000;
+export const CLAUDE_CODE = "claude";
 const HEADLESS = [
-  "claude",
+  CLAUDE_CODE,
   "--print",
   "--output-format=stream-json",
   "--verbose",
@@ -74,6 +75,7 @@ export function claudeCodeTranscript(): Transcript {
       output: result?.result || shown.text,
       answer: result?.structured_output ?? null,
       costUsd: result?.total_cost_usd ?? null,
+      isCostUnknown: result?.total_cost_usd === undefined,
       problem: problemOf(result),
     }),
   };

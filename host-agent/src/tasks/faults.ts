@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { MAX_REPOSITORY_FAULTS } from "@deckhand/shared/tasks";
 import * as z from "zod";
 import { type Fault, fault } from "../containers/gate.ts";
 import { readStored, replaceDurably } from "../durable-file.ts";
@@ -6,14 +7,16 @@ import { errorText, log } from "../log.ts";
 import type { Host } from "../sandbox/host.ts";
 
 const PROBE_MS = { first: 1000, longest: 30_000 };
-const storedFaults = z.array(z.tuple([z.string(), fault.extend({ reason: z.string() })]));
+const raised = fault.extend({ profile: z.string(), reason: z.string() });
+const storedFaults = z.array(z.tuple([z.string(), raised]));
 
 type IsMended = (profile: string, fault: Fault) => Promise<boolean>;
 
 /** The profiles that would fail every task, kept across restarts and probed until each is mended. */
 export class Faults {
   readonly #file: string;
-  readonly #faults: Map<string, Fault & { reason: string }>;
+  /** By profile, or by profile and repository. */
+  readonly #faults: Map<string, z.input<typeof raised>>;
   readonly #isMended: IsMended;
   readonly #onChange: () => void;
   #probes = 0;
@@ -31,10 +34,18 @@ export class Faults {
     return this.#faults.get(profile)?.reason ?? null;
   }
 
+  ofRepositories(profile: string): { repository: string; reason: string }[] {
+    return [...this.#faults.values()]
+      .filter((found) => found.profile === profile && found.kind === "repository")
+      .map(({ subject = "", reason }) => ({ repository: subject, reason }))
+      .slice(0, MAX_REPOSITORY_FAULTS);
+  }
+
   raise(profile: string, cause: Fault, reason: string): void {
-    if (this.reasonOf(profile) === reason) return;
+    const key = cause.kind === "repository" ? `${profile} ${cause.subject}` : profile;
+    if (this.#faults.get(key)?.reason === reason) return;
     log("warn", "a profile cannot run tasks", { profile, reason });
-    this.#faults.set(profile, { ...cause, reason });
+    this.#faults.set(key, { ...cause, profile, reason });
     this.#probes = 0;
     this.#publish();
     this.start();
@@ -53,10 +64,11 @@ export class Faults {
   }
 
   async #probe(): Promise<void> {
-    for (const [profile, found] of this.#faults) {
-      if (!(await this.#isMended(profile, found)) || this.#faults.get(profile) !== found) continue;
+    for (const [key, found] of this.#faults) {
+      const { profile } = found;
+      if (!(await this.#isMended(profile, found)) || this.#faults.get(key) !== found) continue;
       log("info", "a profile can run tasks again", { profile });
-      this.#faults.delete(profile);
+      this.#faults.delete(key);
       this.#publish();
     }
     this.start();

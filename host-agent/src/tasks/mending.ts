@@ -1,13 +1,15 @@
 import { listsRepository } from "@deckhand/shared/tasks";
-import type { Fault } from "../containers/gate.ts";
+import type { Profile } from "../config/profile.ts";
+import { type Fault, directGate } from "../containers/gate.ts";
 import { readCredentials } from "../sandbox/credentials.ts";
 import { askGateway } from "../sandbox/gateway-client.ts";
 import type { Host } from "../sandbox/host.ts";
 import type { Isolation } from "../sandbox/isolation.ts";
+import { CLAUDE_CODE } from "./claude-code.ts";
 import { Repository } from "./repository.ts";
 import { runOwnStep } from "./own-step.ts";
 
-/** Tries again what a fault was about, at no cost. "Could not tell" is not mended. */
+/** Tries again what a fault was about. "Could not tell" is not mended. */
 export async function isMended(
   host: Host,
   isolation: Isolation,
@@ -18,14 +20,20 @@ export async function isMended(
   const { kind, subject = "" } = fault;
   if (!profile) return true;
   switch (kind) {
+    case "docker":
+      return (await host.docker(["ps", "--quiet", "--latest"])).ok;
     case "sandbox":
       return !profile.isolated || (await isolation.confirm()) === null;
     case "image":
       if (subject !== profile.image && subject !== host.config.git.image) return true;
       return (await host.docker(["image", "inspect", "--format={{.Id}}", subject])).ok;
+    case "program":
+      return hasProgram(host, isolation, profile, subject);
     case "model_key":
-      return !profile.isolated || isKeyAccepted(host);
+    case "model_credit":
+      return !profile.isolated || isKeyAccepted(host, fault);
     case "git_token":
+    case "repository":
       if (!listsRepository(profile.repositories, subject)) return true;
       return runOwnStep(
         host,
@@ -36,9 +44,35 @@ export async function isMended(
   }
 }
 
-async function isKeyAccepted(host: Host): Promise<boolean> {
+async function hasProgram(
+  host: Host,
+  isolation: Isolation,
+  profile: Profile,
+  program: string,
+): Promise<boolean> {
+  const isClaudeCode = program === CLAUDE_CODE;
+  const isStillNeeded = isClaudeCode ? !profile.command : profile.repositories.length > 0;
+  if (!isStillNeeded) return true;
+  const { ending } = await runOwnStep(host, isolation, { purpose: "mending", profile }, (run) =>
+    run.phase({
+      name: "main",
+      ...(isClaudeCode ? { env: profile.env } : { image: host.config.git.image }),
+      command: [program, "--version"],
+      input: "",
+      mounts: [],
+      gate: directGate("none"),
+    }),
+  );
+  return ending === "succeeded";
+}
+
+async function isKeyAccepted(host: Host, { kind, subject = "" }: Fault): Promise<boolean> {
   const key = readCredentials(host).modelKey;
   if (!key) return false;
-  const answer = await askGateway(host, { ask: "try_key", model: { url: host.config.model.url, key } });
+  const model = { url: host.config.model.url, key };
+  const answer = await askGateway(
+    host,
+    kind === "model_key" ? { ask: "try_key", model } : { ask: "try_credit", model, modelName: subject },
+  );
   return answer.ok && answer.value.problem === null;
 }

@@ -8,6 +8,7 @@ import commit from "./git/commit.sh?raw";
 import common from "./git/common.sh?raw";
 import copy from "./git/copy.sh?raw";
 import fetch from "./git/fetch.sh?raw";
+import markSetup from "./git/mark-setup.sh?raw";
 import push from "./git/push.sh?raw";
 import { type StepEnding, endingOf, failedStep } from "./step-ending.ts";
 import type { PhaseResult } from "./step-records.ts";
@@ -18,6 +19,7 @@ export const WORKSPACE: Mount = { volume: "workspace", path: "/workspace" };
 const STORE: Mount = { volume: "git", path: "/store" };
 const GIT_TIME_LIMIT_MS = 600_000;
 const NO_CREDENTIALS = /Authentication failed|could not read (?:Username|Password)/;
+const FORBIDDEN = /The requested URL returned error: 403/;
 
 type GitPhase = Pick<Phase, "name" | "mounts"> & Partial<Phase> & { script: string };
 
@@ -42,6 +44,13 @@ export class Repository {
     if (fetched.ending !== "succeeded") return endingOf(fetched, `cloning ${this.#name}`);
     const checkedOut = await this.#git({ name: "checkout", script: checkout, mounts: [STORE, WORKSPACE] });
     return checkedOut.ending === "succeeded" ? null : endingOf(checkedOut, "the checkout");
+  }
+
+  /** Notes what `setup` changed, so that no commit takes it for the author's. */
+  async markSetup(): Promise<StepEnding | null> {
+    const mounts = [STORE, { ...WORKSPACE, readOnly: true }];
+    const marked = await this.#git({ name: "after-setup", script: markSetup, mounts });
+    return marked.ending === "succeeded" ? null : endingOf(marked, "reading what setup changed");
   }
 
   async commit(title: string): Promise<StepEnding | Pick<StepResult, "change">> {
@@ -88,10 +97,15 @@ export class Repository {
       input: readCredentials(host).gitToken ?? "",
       gate: directGate(host.config.sandbox.network, confirm),
     });
-    if (result.ending !== "failed" || !NO_CREDENTIALS.test(result.output)) return result;
-    result.reason =
-      "the remote does not accept this host's git token: store one with `deckhand-agent sandbox init`";
-    result.fault = { kind: "git_token", subject: this.#name };
+    if (result.ending !== "failed") return result;
+    const remedy = "`deckhand-agent sandbox credentials`";
+    if (NO_CREDENTIALS.test(result.output)) {
+      result.reason = `the remote does not accept this host's git token: store one with ${remedy}`;
+      result.fault = { kind: "git_token", subject: this.#name };
+    } else if (FORBIDDEN.test(result.output)) {
+      result.reason = `this host's git token may not push to ${this.#name}: give it that right, or store another with ${remedy}`;
+      result.fault = { kind: "repository", subject: this.#name.toLowerCase() };
+    }
     return result;
   }
 
@@ -102,6 +116,7 @@ export class Repository {
       gate: directGate("none"),
       ...phase,
       image,
+      needs: "git",
       command: ["sh", "-c", common + script],
       env: {
         ...phase.env,
@@ -115,7 +130,8 @@ export class Repository {
       isQuiet: true,
     });
     for (const note of fields(result.output, "note").slice(0, 5)) this.#run.note(note);
-    if (result.ending === "failed") result.reason = complaint(result.output) ?? result.reason;
+    if (result.ending === "failed" && !result.fault)
+      result.reason = complaint(result.output) ?? result.reason;
     return result;
   }
 }

@@ -47,6 +47,7 @@ export function stepResultOf(ending: StepEnding, record: StepRecord, redactor: R
     reason: reason && start(reason, 2000),
     output: redactedEnd(redactor, ending.output ?? "", MAX_OUTPUT_CHARACTERS),
     costUsd: costs.length > 0 ? costs.reduce((sum, cost) => sum + cost) : null,
+    isCostUnknown: phases.some(({ isCostUnknown }) => isCostUnknown),
     deniedHosts: [...denied].slice(0, 50).map((host) => start(host, 300)),
     notes: record.notes.slice(0, 20).map((note) => start(note, 1000)),
     change: change

@@ -13,6 +13,7 @@ const phaseResult = z.object({
   output: z.string(),
   answer: z.unknown(),
   costUsd: z.number().nullable(),
+  isCostUnknown: z.boolean(),
   deniedHosts: z.array(z.string()),
   fault: fault.nullable(),
 });

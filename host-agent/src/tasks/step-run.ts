@@ -1,5 +1,4 @@
 import { stepName } from "@deckhand/shared/tasks";
-import { durationText } from "../config/fields.ts";
 import type { Profile } from "../config/profile.ts";
 import { type End, awaitEnd } from "../containers/await-end.ts";
 import { type Gate, Refusal, type Traffic, directGate } from "../containers/gate.ts";
@@ -9,10 +8,8 @@ import { type Transcript, plainTranscript } from "../containers/transcript.ts";
 import type { RunDocker } from "../docker/processes.ts";
 import type { Host } from "../sandbox/host.ts";
 import type { Isolation, ModelAccess } from "../sandbox/isolation.ts";
+import { judge } from "./judge.ts";
 import type { PhaseResult, StepRecord } from "./step-records.ts";
-
-export const KEY_REJECTED =
-  "the model's API rejected this host's key: store a new one with `deckhand-agent sandbox init`";
 
 /** One container of a step. */
 export interface Phase extends Pick<ContainerPlan, "command" | "input" | "mounts"> {
@@ -20,6 +17,8 @@ export interface Phase extends Pick<ContainerPlan, "command" | "input" | "mounts
   name: string;
   gate: Gate;
   image?: string;
+  /** A program without which the image is of no use to any task. */
+  needs?: string;
   env?: Record<string, string>;
   timeLimitMs?: number;
   newTranscript?: () => Transcript;
@@ -88,7 +87,7 @@ export class StepRun {
       traffic = await phase.gate.close(plan);
     }
     signal.throwIfAborted();
-    const result = judge(plan, end, traffic);
+    const result = judge(plan, end, traffic, phase.needs);
     record.phases[phase.name] = result;
     store();
     // Only once its result is stored: a container that is gone would otherwise be launched again.
@@ -122,38 +121,5 @@ export class StepRun {
       limits: this.profile,
       timeLimitMs: timeLimitMs ?? this.profile.time_limit,
     };
-  }
-}
-
-function judge(plan: ContainerPlan, end: End | Refusal, traffic: Traffic | null): PhaseResult {
-  if (end instanceof Refusal) {
-    const { reason, fault } = end;
-    return { ending: "refused", reason, fault, output: "", answer: null, costUsd: null, deniedHosts: [] };
-  }
-  const { problem, ...report } = end.transcript.report();
-  const ended = (ending: PhaseResult["ending"], reason: string | null): PhaseResult => ({
-    ...report,
-    ending,
-    reason,
-    deniedHosts: traffic?.deniedHosts ?? [],
-    fault: null,
-  });
-  if (end.how === "exited" && end.code === 0 && problem === null) return ended("succeeded", null);
-  if (traffic?.keyRejected) return { ...ended("failed", KEY_REJECTED), fault: { kind: "model_key" } };
-  switch (end.how) {
-    case "over_time":
-      return ended("over_time", `time limit ${durationText(plan.timeLimitMs)} exceeded`);
-    case "interrupted":
-      return ended(
-        "interrupted",
-        "the container was stopped from outside, as by a restart of Docker or the host",
-      );
-    case "lost":
-      return ended("lost", end.reason);
-    case "exited": {
-      const memory = `it ran out of memory (the limit is ${Math.round(plan.limits.memory / 2 ** 20)} MB)`;
-      const why = end.oomKilled ? memory : (problem ?? "the command failed");
-      return ended("failed", end.code === 0 ? why : `${why} (exit code ${end.code})`);
-    }
   }
 }

@@ -86,6 +86,7 @@ export class TaskHost {
         name,
         repositories,
         fault: this.#faults.reasonOf(name),
+        repositoryFaults: this.#faults.ofRepositories(name),
         maxUsd: command ? null : max_usd,
       })),
       telemetry: this.#telemetry.status,

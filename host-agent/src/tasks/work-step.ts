@@ -1,6 +1,6 @@
 import type { Step } from "@deckhand/shared/tasks";
 import type { Mount } from "../containers/plan.ts";
-import { CLAUDE_CODE_ENV, authorCommand, claudeCodeTranscript } from "./claude-code.ts";
+import { CLAUDE_CODE, CLAUDE_CODE_ENV, authorCommand, claudeCodeTranscript } from "./claude-code.ts";
 import { Repository, WORKSPACE } from "./repository.ts";
 import { type StepEnding, endingOf, failedStep } from "./step-ending.ts";
 import type { PhaseResult } from "./step-records.ts";
@@ -21,7 +21,10 @@ export async function runWork(run: StepRun, step: WorkStep): Promise<StepEnding>
 
   if (run.profile.setup) {
     const setup = await runProfileCommand(run, step, "setup", run.profile.setup);
+    // After a failure too, or the next attempt would take what it left for the author's work.
+    const notMarked = setup.ending === "refused" ? null : await repository.markSetup();
     if (setup.ending !== "succeeded") return endingOf(setup, "setup");
+    if (notMarked) return notMarked;
   }
   const author = await runAuthor(run, step);
   const ending = endingOf(author);
@@ -57,6 +60,7 @@ function runAuthor(run: StepRun, step: WorkStep): Promise<PhaseResult> {
     command: authorCommand(Math.min(step.maxUsd, max_usd)),
     env: { ...CLAUDE_CODE_ENV, ...env },
     gate: run.taskGate("required"),
+    needs: CLAUDE_CODE,
     newTranscript: claudeCodeTranscript,
   });
 }

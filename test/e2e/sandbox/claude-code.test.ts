@@ -1,5 +1,8 @@
-import { afterAll, beforeAll, expect, test } from "vitest";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { connectAgent } from "../../support/agent-harness.ts";
+import { docker, uniqueName } from "../../support/containers.ts";
 import { eventually } from "../../support/eventually.ts";
 import { GIT_TOKEN } from "../../support/git-remote.ts";
 import { MODEL_KEY, bash, giveVerdict, inOrder } from "../../support/messages-stand-in.ts";
@@ -86,8 +89,11 @@ test("Claude Code makes a change with no key or git token in reach, and a deaf r
   expect(model.complaints).toEqual([]);
 });
 
-test("Claude Code fails without a diff, and at the spending limit", async () => {
-  const { edge } = await connectAgent(sandbox.agent);
+test("Claude Code fails without a diff of its own, and at the spending limit", async () => {
+  const { edge } = await connectAgent({
+    ...sandbox.agent,
+    config: `${sandbox.agent.config}setup = "echo locked >deps.lock"`,
+  });
   sandbox.model.script = () => "Nothing to do.";
   expect(await runStep(edge, newTask("default", "acme/shop").work("Fix it."))).toMatchObject({
     ending: "failed",
@@ -108,11 +114,44 @@ test("a bad key is a fault that outlives the agent, until a good one is stored",
   await connectAgent({ ...sandbox.agent, edge });
   expect(edge.framesOf("hello")[1].tasks.profiles[0].fault).toContain("rejected this host's key");
 
-  await sandbox.storeCredentials();
+  expect(await sandbox.cli(["credentials"], { ANTHROPIC_API_KEY: MODEL_KEY })).toMatchObject({ exitCode: 0 });
+  expect(readFileSync(join(sandbox.data, "agent.toml"), "utf8")).toBe(sandbox.agent.config);
+  expect(readFileSync(join(sandbox.agent.state, "credentials.json"), "utf8")).toContain(GIT_TOKEN);
   await eventually(() => faultOf(edge) === null);
   sandbox.model.script = () => "Hello again.";
   expect(await runStep(edge, newTask().work("Hello."))).toMatchObject({
     ending: "done",
     output: "Hello again.",
   });
+});
+
+test("an account with no credit is a fault until a message passes", async () => {
+  const { model } = sandbox;
+  const { edge } = await connectAgent(sandbox.agent);
+  model.hasCredit = false;
+  expect((await runStep(edge, newTask().work("Hello."))).reason).toContain("out of credit");
+  const probes = () => model.requests.filter(({ body }) => body.max_tokens === 1);
+  await eventually(() => probes().length >= 2);
+  expect(faultOf(edge)).toContain("out of credit");
+  expect(probes()[0]!.body.model).toMatch(/^claude/);
+  model.hasCredit = true;
+  await eventually(() => faultOf(edge) === null);
+});
+
+test("an image without Claude Code or git is a fault until it has them", async () => {
+  const image = uniqueName("deckhand-bare");
+  await docker("tag", process.env.TEST_IMAGE!, image);
+  onTestFinished(async () => {
+    await docker("rmi", image);
+  });
+  const profiles = ["claude", "git"];
+  const more = profiles.map((name) => `[profiles.${name}]\nimage = "${image}"\nrepositories = ["acme/*"]\n`);
+  const { edge } = await connectAgent({ ...sandbox.agent, config: sandbox.agent.config + more.join("") });
+  for (const name of profiles) {
+    const result = await runStep(edge, newTask(name, name === "git" ? "acme/shop" : null).work("Hello."));
+    expect(result).toMatchObject({ reason: expect.stringContaining(`has no ${name}`), isCostUnknown: false });
+  }
+  for (const name of profiles) expect(faultOf(edge, name)).toContain(`has no ${name}`);
+  await docker("tag", IMAGES.task, image);
+  await eventually(() => profiles.every((name) => faultOf(edge, name) === null));
 });

@@ -2,13 +2,16 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { stepName } from "@deckhand/shared/tasks";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
+import { DockerProcesses } from "../../../host-agent/src/docker/processes.ts";
+import { askGateway } from "../../../host-agent/src/sandbox/gateway-client.ts";
+import { openHost } from "../../../host-agent/src/sandbox/host.ts";
 import { connectAgent } from "../../support/agent-harness.ts";
 import { docker, inspect } from "../../support/containers.ts";
 import { eventually } from "../../support/eventually.ts";
 import { GIT_TOKEN } from "../../support/git-remote.ts";
 import { MODEL_KEY } from "../../support/messages-stand-in.ts";
 import { dockerShim } from "../../support/sandbox-docker-shim.ts";
-import { beginStep, faultOf, newTask, runStep } from "../../support/sandbox-steps.ts";
+import { beginStep, faultOf, killAgent, newTask, runStep } from "../../support/sandbox-steps.ts";
 import { IMAGES, SCENE_START_MS, SITE, type Sandbox, startSandbox } from "../../support/sandbox.ts";
 import { HOLD, release } from "./plain-host.ts";
 
@@ -66,11 +69,53 @@ test("each task has a network and a token of its own, and the token ends with it
   expect(await docker(...onItsSlot, "sh", "-c", callModel(token))).toBe("HTTP 403");
 });
 
+async function grantOf(container: string) {
+  const stored = await docker("exec", await sandbox.nameOf("gateway"), "cat", "/deckhand/grants.json");
+  return JSON.parse(stored).find((entry: any) => entry.container === container).grant;
+}
+
+test("after kill -9 of the agent a task keeps its grant and its slot, and what it was denied is still reported", async () => {
+  const { edge, agent } = await connectAgent(sandbox.agent);
+  const step = newTask().work(
+    `wget -q http://unlisted.test:8004/ 2>/dev/null; ${HOLD}; ${callModel("$ANTHROPIC_AUTH_TOKEN")}`,
+  );
+  await beginStep(edge, step, "began");
+  await killAgent(agent);
+  await connectAgent({ ...sandbox.agent, edge });
+  expect((await runStep(edge, newTask().work("true"))).ending).toBe("done");
+  await release(stepName(step));
+  expect(await runStep(edge, step)).toMatchObject({
+    output: "began\nHTTP 200",
+    deniedHosts: ["unlisted.test:8004"],
+    notes: [expect.stringContaining("adopted")],
+  });
+  expect(await grantOf(stepName(step))).toBeNull();
+});
+
+test("a grant lasts little longer than its container may, and the gateway ends it by itself", async () => {
+  const { edge } = await connectAgent(sandbox.agent);
+  const step = newTask().work(`${HOLD}; ${callModel("$ANTHROPIC_AUTH_TOKEN")}`);
+  await beginStep(edge, step, "began");
+  const grant = await grantOf(stepName(step));
+  const deadline = Number((await inspect(stepName(step))).Config.Labels["deckhand.deadline"]);
+  expect(grant.expiresAt - deadline).toBeLessThanOrEqual(60_000);
+
+  const host = openHost({} as any, sandbox.agent.state, new DockerProcesses().run);
+  await askGateway(host, { ask: "grant", grant: { ...grant, expiresAt: Date.now() } });
+  await eventually(async () => (await grantOf(stepName(step))) === null);
+  await release(stepName(step));
+  expect((await runStep(edge, step)).output).toBe("began\nHTTP 403");
+});
+
 test("a stopped gateway or an unsealed network refuses tasks, and `sandbox up` mends the fault", async () => {
   const { edge } = await connectAgent(sandbox.agent);
   const [gateway, slot] = await Promise.all([sandbox.nameOf("gateway"), sandbox.nameOf("slot-2")]);
   const { Id, HostConfig } = await inspect(gateway);
-  expect(HostConfig).toMatchObject({ RestartPolicy: { Name: "always" }, CapDrop: ["ALL"] });
+  expect(HostConfig).toMatchObject({
+    RestartPolicy: { Name: "always" },
+    CapDrop: ["ALL"],
+    Sysctls: { "net.ipv4.ip_forward": "0" },
+  });
   expect(await edge.restart({ name: gateway, id: Id })).toMatchObject({ kind: "refused" });
 
   await docker("stop", gateway);
@@ -119,6 +164,6 @@ test("`sandbox init` builds, writes a profile, stores the credentials, proves is
   expect(config).toContain("# Mine.");
   const { edge } = await connectAgent({ config, state: fresh.agent.state });
   expect(edge.frames[0].tasks.profiles).toEqual([
-    { name: "default", repositories: ["acme/shop"], fault: null, maxUsd: 10 },
+    { name: "default", repositories: ["acme/shop"], fault: null, repositoryFaults: [], maxUsd: 5 },
   ]);
 });

@@ -73,11 +73,13 @@ test("a command's failure has its reason and its redacted output", async () => {
 
 test("with no Docker CLI a task fails as docker unavailable", async () => {
   const { edge } = await plainHost(ISOLATED, { PATH: scratchFolder() });
-  for (const name of ["default", "isolated"])
+  for (const name of ["default", "isolated"]) {
     expect(await runStep(edge, newTask(name).work("true"))).toMatchObject({
       ending: "failed",
       reason: expect.stringMatching(/^docker unavailable: /),
     });
+    expect(faultOf(edge, name)).toMatch(/^docker unavailable: /);
+  }
 });
 
 test("on a hung or dead daemon the reason names the check and never says absent, and the next task runs", async () => {
@@ -94,6 +96,8 @@ test("on a hung or dead daemon the reason names the check and never says absent,
     'cannot determine container state for adoption: the Docker daemon did not answer "docker container inspect" in 10 s',
     expect.stringMatching(/^refusing to run.*\(docker check failed\).*"docker network inspect" in 10 s$/),
   ]);
+  const faults = () => [faultOf(edge), faultOf(edge, "isolated")];
+  expect(faults()).toEqual([expect.stringContaining("in 10 s"), expect.stringContaining("in 10 s")]);
   await proxy.cut();
   const whenDead = await reasons();
   expect(whenDead).toEqual([
@@ -101,7 +105,9 @@ test("on a hung or dead daemon the reason names the check and never says absent,
     expect.stringContaining("(docker check failed)"),
   ]);
   expect(whenDead.join()).not.toContain("absent");
+  expect(faults()).toEqual(whenDead);
   await proxy.mend();
+  await eventually(() => faults().every((fault) => fault === null));
   expect(await runStep(edge, newTask().work("echo well"))).toMatchObject({ ending: "done", output: "well" });
 });
 

@@ -4,7 +4,15 @@ import { connectAgent } from "../../support/agent-harness.ts";
 import { docker } from "../../support/containers.ts";
 import { eventually } from "../../support/eventually.ts";
 import { GIT_TOKEN } from "../../support/git-remote.ts";
-import { beginStep, faultOf, killAgent, newTask, remainsOf, runStep } from "../../support/sandbox-steps.ts";
+import {
+  beginStep,
+  faultOf,
+  killAgent,
+  latestOffer,
+  newTask,
+  remainsOf,
+  runStep,
+} from "../../support/sandbox-steps.ts";
 import { IMAGES, SCENE_START_MS, type Sandbox, startSandbox } from "../../support/sandbox.ts";
 import { HOLD, release } from "./plain-host.ts";
 
@@ -30,9 +38,10 @@ beforeAll(async () => {
   const files = {
     state: "old\n",
     gone: "x",
+    version: "1",
     "folder/a": "a",
     ".gitignore": "*.log\n",
-    "setup.sh": "echo deps >~/installed",
+    "setup.sh": "echo deps >~/installed; echo locked >'dé ps.lock'; echo set up >version",
   };
   await sandbox.remote.create("acme/shop", files);
 }, SCENE_START_MS);
@@ -65,8 +74,9 @@ test("work is tested, fixed and pushed to the task's branch, and a fresh workspa
     `A title by Deckhand\n${title} by Deckhand`,
   );
   expect(await git("ls-tree", "-r", "--name-only", task.branch)).toBe(
-    ".gitignore\na b\nfolder\nsetup.sh\nstate",
+    ".gitignore\na b\nfolder\nsetup.sh\nstate\nversion",
   );
+  expect(await git("show", `${task.branch}:version`)).toBe("1");
   expect(await git("rev-parse", "main")).toBe(main);
 
   edge.send({ type: "keep", steps: [], workspaces: [] });
@@ -121,6 +131,33 @@ test("a change to a workflow is pushed only with approval, even when a later com
   const theirs = await sandbox.remote.commit("acme/shop", task.branch, { theirs: "again" });
   expect((await runStep(edge, task.push(later.change!.commit))).reason).toContain("never forces a push");
   expect(await git("rev-parse", task.branch)).toBe(theirs);
+
+  const retried = await runStep(edge, task.work("cat theirs state"));
+  expect(retried.output).toBe("againnewer");
+  expect(await runStep(edge, task.push(retried.change!.commit))).toMatchObject({ ending: "done" });
+});
+
+test("the workspace follows a branch that was rebased, and work that conflicts with the remote is set aside", async () => {
+  const { remote } = sandbox;
+  await remote.create("acme/busy", { state: "old\n" });
+  const { edge } = await connectAgent(sandbox.agent);
+  const task = newTask("default", "acme/busy");
+  await runStep(edge, task.push((await runStep(edge, task.work("echo new >state"))).change!.commit));
+  await remote.commit("acme/busy", "main", { news: "from main\n" });
+  const rebased = await remote.rebase("acme/busy", task.branch);
+  expect(await runStep(edge, task.work("cat news state; echo mine >state; touch extra"))).toMatchObject({
+    output: "from main\nnew",
+    notes: [expect.stringContaining("took in")],
+  });
+
+  const theirs = await remote.commit("acme/busy", task.branch, { state: "theirs\n" });
+  expect(
+    await runStep(edge, task.work("ls; cat state; git show set-aside:state; git rev-parse set-aside~1")),
+  ).toMatchObject({
+    output: `news\nstate\ntheirs\nmine\n${rebased}`,
+    change: { commit: theirs, pushed: true },
+    notes: [expect.stringContaining("set-aside")],
+  });
 });
 
 test("work that ran out of time is committed, and a step replays after kill -9 without running anything twice", async () => {
@@ -177,14 +214,20 @@ test("a reviewer works on a throwaway copy, and no verdict is never a pass", asy
   });
 });
 
-test("a bad git token is a fault until it is mended, and a missing or empty repository is not", async () => {
+test("a bad git token is a fault until it is mended, a 403 is its repository's alone, and a missing or empty repository is none", async () => {
   const { edge } = await connectAgent(sandbox.agent);
   await sandbox.remote.create("acme/empty", {});
   const reason = async (repository: string) =>
     (await runStep(edge, newTask("default", repository).work("true"))).reason;
   expect(await reason("acme/missing")).toMatch(/^cloning acme\/missing failed: .*not found/);
   expect(await reason("acme/empty")).toContain("give it a first commit");
+  sandbox.remote.forbidden = ["acme/shop"];
+  expect(await reason("acme/shop")).toContain("may not push to acme/shop");
+  const repositoryFaults = () => latestOffer(edge).profiles[0].repositoryFaults;
+  expect(repositoryFaults()).toMatchObject([{ repository: "acme/shop" }]);
   expect(faultOf(edge)).toBeNull();
+  sandbox.remote.forbidden = [];
+  await eventually(() => repositoryFaults().length === 0);
 
   await sandbox.storeCredentials({ gitToken: "dummy-revoked-token" });
   expect(await reason("acme/shop")).toContain("does not accept this host's git token");

@@ -3,7 +3,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { runCli, startDeckhand } from "../../support/deckhand.ts";
 import { eventually } from "../../support/eventually.ts";
 import { type GitHub, type Interference, startGitHub } from "../../support/github-stand-in.ts";
-import { connectScriptedHost, profile } from "../../support/scripted-host.ts";
+import { change, connectScriptedHost, profile } from "../../support/scripted-host.ts";
 import { addTask, cardWhen, taskOfCard, taskWhen, tasksOfCard } from "../../support/task-scenes.ts";
 import { startTelegram } from "../../support/telegram-stand-in.ts";
 
@@ -94,6 +94,39 @@ test("a write whose answer is lost is not made twice, and an old sight of Ready 
   expect(host.stepsOf(id)).toHaveLength(3);
 });
 
+test("a move to Ready that was made before a hold does not confirm it", async () => {
+  const { github, world, deckhand, host } = await scene();
+  const card = world.addCard({ column: "Ready" });
+  const id = await taskOfCard(deckhand, card);
+  const work = await host.next(id, "work");
+  await cardWhen(card, "In Progress", /is working/);
+
+  github.interfere = () => "drop";
+  world.move(card, "Ready");
+  host.answer(work, { change: change("ci", { workflows: [".github/workflows/ci.yml"] }) });
+  await taskWhen(deckhand, id, "held");
+  github.interfere = undefined;
+  await cardWhen(card, "Backlog", /is holding/);
+  expect(host.stepsOf(id)).toHaveLength(1);
+});
+
+test("a pull request that is hidden from the token stops no poll, and one that is reopened and merged is done", async () => {
+  const { github, world, deckhand, host } = await scene();
+  const card = world.addCard({ column: "Ready" });
+  const id = await taskOfCard(deckhand, card);
+  await host.round(id, "confirmed");
+  await cardWhen(card, "In review", /has finished/);
+  const [pullRequest] = world.pullRequests;
+  pullRequest.isForbidden = true;
+  await duringAPoll(github);
+  await taskOfCard(deckhand, world.addCard({ column: "Ready" }));
+
+  Object.assign(pullRequest, { isForbidden: false, state: "CLOSED" });
+  await taskWhen(deckhand, id, (task) => task.pullRequest.state === "closed");
+  pullRequest.state = "MERGED";
+  await cardWhen(card, "Done", /is merged/);
+});
+
 test("a broken profile gets no more cards, with one message, until it is mended", async () => {
   const { world, telegram, deckhand, host } = await scene();
   const broken = { profiles: [profile({ fault: "the model's API refuses the key <401>" })] };
@@ -113,10 +146,16 @@ test("a broken profile gets no more cards, with one message, until it is mended"
 
   host.offer({ profiles: [profile()] });
   await host.next(id, "work");
-  await eventually(() => telegram.messages.length >= 2);
+  host.offer({
+    profiles: [profile({ repositoryFaults: [{ repository: "example/shop", reason: "it may not" }] })],
+  });
+  host.offer({ profiles: [profile()] });
+  await eventually(() => telegram.messages.length >= 4);
   expect(telegram.messages).toEqual([
     "The profile default on builder is broken\nThe model's API refuses the key <401>. No card goes to it until it is mended.",
     "The profile default on builder is mended\nCards go to it again.",
+    expect.stringMatching(/^The profile default on builder cannot push to example\/shop\nIt may not\./),
+    expect.stringMatching(/^The profile default on builder can push to example\/shop again/),
   ]);
 });
 

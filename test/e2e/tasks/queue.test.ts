@@ -60,6 +60,25 @@ test("steps at once cannot overspend the day, and what is spent outlives a resta
   expect(host.stepsOf(ids[3]!)).toEqual([]);
 });
 
+test("a step that is cancelled or killed counts its limit against the day, and shows no cost", async () => {
+  const { deckhand, host } = await scene(
+    { profiles: [profile({ maxUsd: 4 })] },
+    { DECKHAND_TASK_DAILY_USD: "9" },
+  );
+  const refused = await addTask(deckhand);
+  host.answer(await host.next(refused, "work"), { ending: "failed", reason: "docker unavailable" });
+  const [cancelled, killed] = [await addTask(deckhand), await addTask(deckhand)];
+  await host.next(cancelled, "work");
+  await deckhand.api("POST", `/api/tasks/${cancelled}/cancel`);
+  host.answer(await host.next(killed, "work"), {
+    ending: "failed",
+    reason: "time limit 30min exceeded",
+    isCostUnknown: true,
+  });
+  expect((await host.next(await addTask(deckhand), "work")).maxUsd).toBe(1);
+  expect((await taskWhen(deckhand, killed, "failed")).costUsd).toBeNull();
+});
+
 test("an interrupted task is queued again with its work, until its attempts are used", async () => {
   const { deckhand, host } = await scene({}, { DECKHAND_TASK_ATTEMPTS: "2" });
   const id = await addTask(deckhand);

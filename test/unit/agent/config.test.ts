@@ -38,7 +38,10 @@ test("a byte order mark, CRLF and stray spaces change nothing", () => {
 });
 
 test.for([
-  ["[restarts]", "unknown key restarts: expected one of edge, restart, logs, loki, watch, profiles"],
+  [
+    "[restarts]",
+    "unknown key restarts: expected one of edge, restart, logs, loki, watch, sandbox, model, git, telemetry, profiles",
+  ],
   ["[logs]\nalow = []", "unknown key logs.alow: expected one of allow, deny"],
   ["restart = true", "restart: expected a table with the keys allow, deny, max_per_hour"],
   ['[restart]\ndeny = "db"', "restart.deny: expected a list of container name patterns"],

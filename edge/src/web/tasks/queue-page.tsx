@@ -40,7 +40,7 @@ export function QueuePage({ address, open, ended, faults, spentUsd, dailyUsd }: 
         <h2>The queue</h2>
         {open.tasks.length > 0 ? <Rows {...open} /> : <p class="empty">Nothing is queued or running.</p>}
         <p class="hint">
-          Spent today: {dollars(spentUsd)} of {dollars(dailyUsd)}
+          Counted against today's cap: {dollars(spentUsd)} of {dollars(dailyUsd)}
         </p>
       </section>
       {ended.tasks.length > 0 && (

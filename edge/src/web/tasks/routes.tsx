@@ -69,14 +69,15 @@ for (const verb of VERBS) {
 
 function faultsOf({ board, hosts, settings }: Services): string[] {
   const fault = settings.board && board.fault;
-  const broken = hosts
-    .all()
-    .flatMap(({ name: host, tasks }) =>
-      (tasks?.profiles ?? []).flatMap((profile) =>
-        profile.fault
-          ? [`No card goes to the profile ${profile.name} on ${host}. ${sentence(profile.fault)}`]
-          : [],
-      ),
-    );
+  const broken = hosts.all().flatMap(({ name: host, tasks }) =>
+    (tasks?.profiles ?? []).flatMap((profile) => {
+      const goes = `goes to the profile ${profile.name} on ${host}.`;
+      return profile.fault
+        ? [`No card ${goes} ${sentence(profile.fault)}`]
+        : profile.repositoryFaults.map(
+            ({ repository, reason }) => `No card of ${repository} ${goes} ${sentence(reason)}`,
+          );
+    }),
+  );
   return [...(fault ? [`The board cannot be read. ${sentence(fault.reason)}`] : []), ...broken];
 }

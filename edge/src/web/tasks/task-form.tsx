@@ -27,7 +27,7 @@ export function TaskForm({ typed, problem }: { typed: Fields; problem?: string }
         <input
           id="profile"
           name="profile"
-          placeholder="Any that fits"
+          placeholder="One that lists the repository, or default"
           autocapitalize="none"
           value={typed.profile}
         />

@@ -1,16 +1,11 @@
 # shellcheck shell=sh
 # Commits the files in /workspace as they stand, with the message on standard input.
-cd /workspace
+cd /workspace || exit
 export GIT_WORK_TREE=/workspace
 
-# Not `git add`, which runs git inside a nested repository, under settings that the task wrote.
-git diff-files -z --name-only --ignore-submodules=dirty --diff-filter=D >/deckhand/paths
-git update-index -z --force-remove --stdin </deckhand/paths
-git diff-files -z --name-only --ignore-submodules=dirty >/deckhand/paths
-git ls-files -z --others --exclude-standard >>/deckhand/paths
-git update-index -z --add --replace --stdin </deckhand/paths
+stage_work
 git ls-files --others --exclude-standard | while read -r path; do
-  say note "$path is left out of the commit: git cannot add it, as when a folder has a .git of its own."
+  case $path in */) say note "$path is left out of the commit: git cannot add a folder that has a .git of its own." ;; esac
 done
 
 tree=$(git write-tree)

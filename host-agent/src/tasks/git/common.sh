@@ -1,6 +1,6 @@
 # shellcheck shell=sh
 # Stands before each of the other scripts. In /store, refs/heads/base and refs/heads/task are the two branches,
-# and refs/heads/pushed is the task's branch as the remote has it.
+# refs/heads/pushed is the task's branch as the remote has it, and refs/heads/shared is where the two last agreed.
 set -eu
 export HOME=/nonexistent LC_ALL=C GIT_TERMINAL_PROMPT=0 GIT_DIR=/store
 export GIT_AUTHOR_NAME="$AUTHOR_NAME" GIT_AUTHOR_EMAIL="$AUTHOR_EMAIL"
@@ -15,7 +15,7 @@ refuse() {
 
 has() { git rev-parse --quiet --verify "refs/heads/$1" >/dev/null; }
 
-command -v git >/dev/null || refuse "the image has no git: add it, or name an image that has it as git.image"
+command -v git >/dev/null || exit 127
 # A container that was stopped in mid-command leaves these, and only one of a task's runs at a time.
 if [ -w /store/refs ]; then rm -f /store/*.lock /store/refs/heads/*.lock; fi
 
@@ -44,6 +44,31 @@ require_task_commit() {
 unpushed_workflows() {
   git log --format= --name-only --no-renames --full-history --ignore-missing \
     "$1" ^refs/heads/base ^refs/heads/pushed -- ':(icase).github/workflows'
+}
+
+# Makes the index say what /workspace holds.
+# Not `git add`, which runs git inside a nested repository, under settings that the task wrote.
+stage_files() (
+  cd /workspace
+  export GIT_WORK_TREE=/workspace
+  git diff-files -z --name-only --ignore-submodules=dirty --diff-filter=D >/deckhand/paths
+  git update-index -z --force-remove --stdin </deckhand/paths
+  git diff-files -z --name-only --ignore-submodules=dirty >/deckhand/paths
+  git ls-files -z --others --exclude-standard >>/deckhand/paths
+  git update-index -z --add --replace --stdin </deckhand/paths
+)
+
+# The same, without the changes that stand exactly as `setup` made them.
+stage_work() {
+  stage_files
+  [ -s /store/by-setup ] || return 0
+  git diff-index --cached refs/heads/task >/deckhand/changes
+  # Each line is ":OLD_MODE NEW_MODE OLD_ID NEW_ID STATUS<tab>PATH".
+  awk -F '\t' '{ split($1, part, " "); made = part[2] part[4] $2 }
+    NR == FNR { by_setup[made] = 1; next }
+    made in by_setup { print substr(part[1], 2) " " part[3] "\t" $2 }' \
+    /store/by-setup /deckhand/changes >/deckhand/undone
+  git update-index --index-info </deckhand/undone
 }
 
 # Gives /workspace a .git of its own, at that commit. Nothing is ever read back from it.

@@ -13,3 +13,4 @@ if ! report=$(git push --porcelain "$REMOTE" "$COMMIT:refs/heads/$BRANCH"); then
   exit 1
 fi
 git update-ref refs/heads/pushed "$COMMIT"
+git update-ref refs/heads/shared "$COMMIT"

@@ -1,0 +1,47 @@
+import { type GitHubClient, GitHubError } from "../github/github-client.ts";
+import { readPullRequests } from "../github/pull-requests.ts";
+import { log } from "../log.ts";
+import type { Services } from "../objects/services.ts";
+import { cancelTask } from "./actions.ts";
+import { type Task, hasEnded } from "./task.ts";
+
+const POLL_MS = { shortest: 2000, longest: 300_000 };
+const NEWS = { open: "reopened", closed: "closed", merged: "merged" };
+
+/** Stores what became of these tasks' pull requests. A merge stops a task that is still at work. */
+export async function followPullRequests(
+  services: Services,
+  github: GitHubClient,
+  asked: Task[],
+): Promise<void> {
+  const { db, tasks } = services;
+  const ids = asked.flatMap(({ pullRequest }) => pullRequest?.id ?? []);
+  const seen = new Map((await readPullRequests(github, ids)).map((one) => [one.id, one]));
+  for (const { id, pullRequest: known } of asked) {
+    const pullRequest = known && seen.get(known.id);
+    if (!pullRequest || pullRequest.state === known.state) continue;
+    const task = tasks.get(id);
+    // It may have been replaced, or followed by another job, during the read.
+    if (task?.pullRequest?.id !== known.id || task.pullRequest.state !== known.state) continue;
+    db.transaction(() => {
+      const news = `Its pull request was ${NEWS[pullRequest.state]}.`;
+      tasks.update(task, { pullRequest });
+      if (pullRequest.state === "merged" && !hasEnded(task.status)) cancelTask(services, task, news);
+      else tasks.note(id, "pull_request", news);
+    });
+  }
+}
+
+/** With no board to poll, this looks for merges: often after a task has moved, and then less and less. */
+export async function pollMerges(services: Services, github: GitHubClient): Promise<number | null> {
+  const awaiting = services.tasks.awaitingMerge();
+  if (awaiting.length === 0) return null;
+  try {
+    await followPullRequests(services, github, awaiting);
+  } catch (error) {
+    if (!(error instanceof GitHubError)) throw error;
+    log("warn", "the pull requests could not be read", { reason: error.message });
+  }
+  const quietMs = Date.now() - Math.max(...awaiting.map(({ statusSince }) => statusSince));
+  return Date.now() + Math.min(Math.max(quietMs, POLL_MS.shortest), POLL_MS.longest);
+}
