@@ -27,16 +27,35 @@ function* news(
   { profiles, telemetry }: TaskOffer,
 ): Generator<Notice> {
   const path = "/hosts";
-  for (const { name, fault } of profiles) {
-    const wasFaulty = Boolean(before?.profiles.find((profile) => profile.name === name)?.fault);
-    const about = { path, host, topic: `profile:${host}:${name}` };
-    if (fault && !wasFaulty) {
-      const text = `${sentence(fault)} No card goes to it until it is mended.`;
-      yield { ...about, event: "profile.broken", title: `The profile ${name} on ${host} is broken`, text };
+  for (const { name, fault, repositoryFaults } of profiles) {
+    const was = before?.profiles.find((profile) => profile.name === name);
+    const subject = `The profile ${name} on ${host}`;
+    const broken = (topic: string, title: string, text: string): Notice => ({
+      path,
+      host,
+      topic: `profile:${host}:${topic}`,
+      event: "profile.broken",
+      title: `${subject} ${title}`,
+      text,
+    });
+    const back = (...parts: Parameters<typeof broken>): Notice => ({
+      ...broken(...parts),
+      event: "profile.back",
+      isOver: true,
+    });
+    if (fault && !was?.fault)
+      yield broken(name, "is broken", `${sentence(fault)} No card goes to it until it is mended.`);
+    if (!fault && was?.fault) yield back(name, "is mended", "Cards go to it again.");
+    for (const { repository, reason } of without(repositoryFaults, was?.repositoryFaults ?? [])) {
+      const text = `${sentence(reason)} That repository's cards do not go to it until that is mended.`;
+      yield broken(`${name}:${repository}`, `cannot push to ${repository}`, text);
     }
-    if (!fault && wasFaulty) {
-      const title = `The profile ${name} on ${host} is mended`;
-      yield { ...about, event: "profile.back", title, text: "Cards go to it again.", isOver: true };
+    for (const { repository } of without(was?.repositoryFaults ?? [], repositoryFaults)) {
+      yield back(
+        `${name}:${repository}`,
+        `can push to ${repository} again`,
+        "That repository's cards go to it again.",
+      );
     }
   }
   const wasOverdue = before?.telemetry.state === "overdue";
@@ -49,4 +68,8 @@ function* news(
     const title = `Telemetry works again on ${host}`;
     yield { ...about, event: "telemetry.back", title, text: "New tasks send it.", isOver: true };
   }
+}
+
+function without<Fault extends { repository: string }>(faults: Fault[], others: Fault[]): Fault[] {
+  return faults.filter(({ repository }) => !others.some((other) => other.repository === repository));
 }
