@@ -15,7 +15,7 @@ export function duration(ms: number): string {
 }
 
 export function mebibytes(bytes: number): string {
-  return `${Math.round(bytes / 2 ** 20)} MiB`;
+  return bytes > 0 && bytes < 2 ** 19 ? "<1 MiB" : `${Math.round(bytes / 2 ** 20)} MiB`;
 }
 
 export function dollars(amount: number): string {

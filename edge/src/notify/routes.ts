@@ -1,6 +1,7 @@
 import { createRoute } from "@hono/zod-openapi";
 import * as z from "zod";
 import { json, newRouter, refusals, word } from "../api/router.ts";
+import { did } from "../audit/audited.ts";
 import { needs } from "../auth/tokens.ts";
 import { channelView, viewChannels } from "./channel-view.ts";
 import { CHANNEL_NAMES } from "./channels.ts";
@@ -38,6 +39,7 @@ notifyRoutes.openapi(
   }),
   async (c) => {
     const delivery = await sendTest(c.env, c.req.valid("param").name, c.get("actor"));
+    did(c, `tested the channel ${c.req.valid("param").name}`);
     const reason = delivery.outcome === "sent" ? null : delivery.reason;
     return c.json({ ok: reason === null, reason }, 200);
   },

@@ -1,6 +1,7 @@
 import { Refusal } from "../../api/refusal.ts";
 import type { Services } from "../../objects/services.ts";
 import { newId } from "../../storage/ids.ts";
+import { isoTime } from "../../wording.ts";
 import type { SilenceRequest } from "./requests.ts";
 import { type Silence, isAbout } from "./silence-store.ts";
 
@@ -20,6 +21,10 @@ export function endSilence(services: Services, id: string): Silence {
   const silence = services.silences.active().find((each) => each.id === id);
   if (!silence) throw new Refusal(404, "not_found", "There is no such silence. It may have ended.");
   return store(services, { ...silence, endsAt: Date.now() });
+}
+
+export function describeSilence({ host, container, endsAt }: Silence): string {
+  return `the silence of ${container} on ${host}, until ${isoTime(endsAt)}`;
 }
 
 /** The silences' job: as each ends, what it kept quiet gets its say. */

@@ -1,9 +1,10 @@
 import { createRoute } from "@hono/zod-openapi";
 import * as z from "zod";
 import { idParameter, json, jsonBody, newRouter, refusals } from "../../api/router.ts";
+import { did } from "../../audit/audited.ts";
 import { needs } from "../../auth/tokens.ts";
 import { isoTime } from "../../wording.ts";
-import { endSilence, startSilence } from "./actions.ts";
+import { describeSilence, endSilence, startSilence } from "./actions.ts";
 import { silenceRequest } from "./requests.ts";
 import type { Silence } from "./silence-store.ts";
 
@@ -47,7 +48,11 @@ silenceRoutes.openapi(
     request: { body: jsonBody(silenceRequest) },
     responses: { 201: json("The silence.", silenceView), ...refusals },
   }),
-  (c) => c.json(viewSilence(startSilence(c.env, c.req.valid("json"), c.get("actor"))), 201),
+  (c) => {
+    const silence = startSilence(c.env, c.req.valid("json"), c.get("actor"));
+    did(c, `began ${describeSilence(silence)}`, "/notifications");
+    return c.json(viewSilence(silence), 201);
+  },
 );
 
 silenceRoutes.openapi(
@@ -59,5 +64,9 @@ silenceRoutes.openapi(
     request: { params: idParameter },
     responses: { 200: json("The silence, ended.", silenceView), ...refusals },
   }),
-  (c) => c.json(viewSilence(endSilence(c.env, c.req.valid("param").id)), 200),
+  (c) => {
+    const silence = endSilence(c.env, c.req.valid("param").id);
+    did(c, `ended ${describeSilence(silence)}`, "/notifications");
+    return c.json(viewSilence(silence), 200);
+  },
 );

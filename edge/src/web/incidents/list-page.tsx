@@ -32,7 +32,7 @@ export function ListPage({ filter, hosts, incidents, next }: ListProps): JSX.Ele
           value={q}
           maxlength={200}
           aria-label="Search"
-          placeholder="Container, cause or log line"
+          placeholder="Name, cause, log line"
         />
         <button>Search</button>
         <Choice name="status" options={["open", ...STATUSES]} chosen={status} />

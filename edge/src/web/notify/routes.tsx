@@ -2,19 +2,27 @@ import type { Context } from "hono";
 import type { ContentfulStatusCode } from "hono/utils/http-status";
 import { Refusal, asRefusal } from "../../api/refusal.ts";
 import { type AppEnv, newRouter } from "../../api/router.ts";
+import { did } from "../../audit/audited.ts";
 import { viewChannels } from "../../notify/channel-view.ts";
 import { sendTest } from "../../notify/delivery.ts";
-import { endSilence, startSilence } from "../../notify/silences/actions.ts";
+import { describeSilence, endSilence, startSilence } from "../../notify/silences/actions.ts";
 import { silenceRequest } from "../../notify/silences/requests.ts";
 import { sentence } from "../../wording.ts";
 import { type Fields, readForm } from "../parts/form.ts";
 import { NotificationsPage } from "./notifications-page.tsx";
 
 const FORMS: Record<string, (c: Context<AppEnv>, typed: Fields) => unknown> = {
-  silences: (c, typed) => startSilence(c.env, silenceRequest.parse(typed), c.get("actor")),
-  "silences/:id/end": (c) => endSilence(c.env, c.req.param("id") ?? ""),
+  silences: (c, typed) =>
+    did(
+      c,
+      `began ${describeSilence(startSilence(c.env, silenceRequest.parse(typed), c.get("actor")))}`,
+      "/notifications",
+    ),
+  "silences/:id/end": (c) =>
+    did(c, `ended ${describeSilence(endSilence(c.env, c.req.param("id") ?? ""))}`, "/notifications"),
   "channels/:name/test": async (c) => {
     const delivery = await sendTest(c.env, c.req.param("name") ?? "", c.get("actor"));
+    did(c, `tested the channel ${c.req.param("name")}`);
     if (delivery.outcome !== "sent")
       throw new Refusal(424, "not_sent", `The test was not sent. ${sentence(delivery.reason)}`);
   },

@@ -11,6 +11,13 @@ const served = new WeakMap([...main.children].map((part) => [part, part.outerHTM
 
 writeLocalTimes(document);
 showDecisiveLines(document);
+// What a refused form came back with is the person's typing, which a refresh must keep.
+for (const field of document.querySelector("[role=alert]")
+  ? main.querySelectorAll("input[id], textarea")
+  : []) {
+  const { value } = field;
+  Object.assign(field, { defaultValue: "", value });
+}
 if (main.dataset.live) connect(0);
 
 document.addEventListener("click", ({ target }) => {
