@@ -1,5 +1,6 @@
 import { VERSION } from "@deckhand/shared/version";
 import { Command } from "commander";
+import { exportCommand, importCommand } from "./commands/data.ts";
 import { incidentsCommand } from "./commands/incidents.ts";
 import { linkCommand } from "./commands/link.ts";
 import { runbooksCommand } from "./commands/runbooks.ts";
@@ -17,6 +18,8 @@ const program = new Command("deckhand")
   .addCommand(linkCommand)
   .addCommand(incidentsCommand)
   .addCommand(tokensCommand)
+  .addCommand(exportCommand)
+  .addCommand(importCommand)
   .addCommand(runbooksCommand)
   .addCommand(tasksCommand)
   .addCommand(boardCommand)

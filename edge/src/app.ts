@@ -8,6 +8,7 @@ import { audited } from "./audit/audited.ts";
 import { auditRoutes } from "./audit/routes.ts";
 import { authRoutes } from "./auth/routes.ts";
 import { boardRoutes } from "./board/routes.ts";
+import { dataRoutes } from "./data/routes.ts";
 import { runbookRoutes } from "./diagnosis/runbooks/routes.ts";
 import { containerRoutes } from "./hosts/container-routes.ts";
 import { hostRoutes } from "./hosts/routes.ts";
@@ -58,6 +59,7 @@ for (const routes of [
   containerRoutes,
   authRoutes,
   auditRoutes,
+  dataRoutes,
   metricsRoutes,
   pages,
 ])

@@ -33,6 +33,7 @@ const variables = z.object({
   DECKHAND_PUBLIC_URL: address,
   DECKHAND_VERIFY_SECONDS: wholeNumber(1, 3600, 30),
   DECKHAND_PROPOSAL_SECONDS: wholeNumber(1, 86_400, 1800),
+  DECKHAND_RETENTION_DAYS: wholeNumber(1, 3650, 90),
   DECKHAND_MODEL: text,
   OPENAI_API_KEY: text,
   OPENAI_BASE_URL: text,
@@ -98,6 +99,7 @@ export interface Settings {
   publicOrigin: string | undefined;
   verifyMs: number;
   proposalMs: number;
+  retentionMs: number;
 }
 
 export function readSettings(env: object): Settings {
@@ -123,6 +125,7 @@ export function readSettings(env: object): Settings {
     alertToken: values.DECKHAND_ALERT_TOKEN,
     publicOrigin: values.DECKHAND_PUBLIC_URL && new URL(values.DECKHAND_PUBLIC_URL).origin,
     verifyMs: values.DECKHAND_VERIFY_SECONDS * 1000,
+    retentionMs: values.DECKHAND_RETENTION_DAYS * 86_400_000,
     proposalMs: values.DECKHAND_PROPOSAL_SECONDS * 1000,
   };
 }

@@ -13,6 +13,7 @@ import { Link } from "./link/link.ts";
 import { Journal } from "./restart/journal.ts";
 import { Restarter } from "./restart/restarter.ts";
 import { openHost } from "./sandbox/host.ts";
+import { openStateFolder } from "./state-format.ts";
 import { TaskHost } from "./tasks/task-host.ts";
 import { Tools } from "./tools/tools.ts";
 import { Watch } from "./watch/watch.ts";
@@ -25,8 +26,9 @@ export class Agent {
   readonly #tasks: TaskHost | undefined;
   readonly #watch: Watch | undefined;
 
-  /** Throws when the host has profiles and its state folder cannot be used. */
+  /** Throws when its state folder is a newer agent's, or the host has profiles and cannot write to it. */
   constructor(config: Config, edge: EdgeAddress, stateFolder: string) {
+    openStateFolder(stateFolder);
     this.#availability = new Availability(this.#processes.run, (docker) => {
       this.#link.send({ type: "status", docker });
       this.#watch?.onDockerFlip();

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { containerId, containerName } from "./actions.ts";
+import { MAX_NESTING, isNestedTooDeep } from "./nesting.ts";
 import { type Outcome, fail, failure, succeed } from "./outcome.ts";
 import { report } from "./reports.ts";
 import { MAX_OUTPUT_CHARACTERS, step, stepResult, taskId, taskOffer } from "./tasks.ts";
@@ -106,6 +107,7 @@ export function parseFrame<Frame>(schema: z.ZodType<Frame>, text: string): Outco
   } catch {
     return fail("failed", "the frame is not JSON");
   }
+  if (isNestedTooDeep(json)) return fail("failed", `the frame is nested more than ${MAX_NESTING} deep`);
   const frame = schema.safeParse(json);
   if (frame.success) return succeed(frame.data);
   const [issue] = frame.error.issues;

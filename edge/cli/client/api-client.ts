@@ -1,6 +1,7 @@
 import * as z from "zod";
 
 const DEADLINE_MS = 30_000;
+const DOWNLOAD_DEADLINE_MS = 3_600_000;
 
 const refusal = z.object({ error: z.object({ message: z.string() }) });
 
@@ -30,25 +31,29 @@ export class ApiClient {
   }
 
   async text(path: string, method: Method = "GET", body?: object): Promise<string> {
-    const { status, text } = await this.#exchange(method, path, body);
-    if (status < 300) return text;
-    const reason = refusal.safeParse(parseJson(text)).data?.error.message;
-    throw new Error(reason ?? `${this.url} answered ${method} ${path} with HTTP ${status}.`);
+    const response = await this.#send(method, path, DEADLINE_MS, body);
+    return response.text().catch((error: unknown) => this.#unreachable(error));
   }
 
-  async #exchange(method: Method, path: string, body?: object): Promise<{ status: number; text: string }> {
-    try {
-      const response = await fetch(new URL(path, this.url), {
-        method,
-        headers: { authorization: `Bearer ${this.#token}`, "content-type": "application/json" },
-        body: body && JSON.stringify(body),
-        redirect: "manual",
-        signal: AbortSignal.any([AbortSignal.timeout(DEADLINE_MS), ...this.#signal]),
-      });
-      return { status: response.status, text: await response.text() };
-    } catch (error) {
-      throw new Error(`Deckhand does not answer at ${this.url} (${networkReason(error)}).`, { cause: error });
-    }
+  async download(path: string): Promise<AsyncIterable<Uint8Array> | []> {
+    return (await this.#send("GET", path, DOWNLOAD_DEADLINE_MS)).body ?? [];
+  }
+
+  async #send(method: Method, path: string, deadlineMs: number, body?: object): Promise<Response> {
+    const response = await fetch(new URL(path, this.url), {
+      method,
+      headers: { authorization: `Bearer ${this.#token}`, "content-type": "application/json" },
+      body: body && JSON.stringify(body),
+      redirect: "manual",
+      signal: AbortSignal.any([AbortSignal.timeout(deadlineMs), ...this.#signal]),
+    }).catch((error: unknown) => this.#unreachable(error));
+    if (response.ok) return response;
+    const reason = refusal.safeParse(await response.json().catch(() => null)).data?.error.message;
+    throw new Error(reason ?? `${this.url} answered ${method} ${path} with HTTP ${response.status}.`);
+  }
+
+  #unreachable(error: unknown): never {
+    throw new Error(`Deckhand does not answer at ${this.url} (${networkReason(error)}).`, { cause: error });
   }
 }
 

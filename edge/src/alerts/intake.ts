@@ -9,10 +9,14 @@ import { targetLabel } from "./target.ts";
 
 const LONGEST_REPEAT_GAP_MS = 10 * 60_000;
 
-/** Stores a delivery, all of it or none. A repeat of an open incident's alert writes nothing. */
-export function takeAlerts(services: Services, delivery: Alert[]): void {
+/**
+ * Stores a delivery, and gives the number of its alerts that there was no room for. The rest are taken
+ * all the same, since they may be what ends an incident. A repeat of an open incident's alert writes nothing.
+ */
+export function takeAlerts(services: Services, delivery: Alert[]): number {
   const { alerts, db, live } = services;
   let hosts: Host[] | undefined;
+  let turnedAway = 0;
   db.transaction(() => {
     for (const alert of delivery) {
       if (alert.test) {
@@ -25,10 +29,12 @@ export function takeAlerts(services: Services, delivery: Alert[]): void {
       if (!alert.firing) takeEnding(services, alert, identity, known);
       else if (known?.firing) takeRepeat(services, known);
       // With a start time, firing after resolved is a late copy. Without one, it is news.
-      else if (!known || alert.startsAt === null)
-        openEpisode(services, alert, (hosts ??= services.hosts.all()));
+      else if (known && alert.startsAt !== null) continue;
+      else if (turnedAway > 0 || !services.incidents.hasRoom()) turnedAway += 1;
+      else openEpisode(services, alert, (hosts ??= services.hosts.all()));
     }
   });
+  return turnedAway;
 }
 
 /** Puts a new episode on the open incident of its container, or on a new one. */

@@ -1,7 +1,9 @@
 import { createRoute } from "@hono/zod-openapi";
 import * as z from "zod";
+import { Refusal } from "../api/refusal.ts";
 import { json, jsonBody, newRouter, parameter, refusals } from "../api/router.ts";
 import { needs } from "../auth/tokens.ts";
+import { MAX_OPEN_INCIDENTS } from "../incidents/incident-store.ts";
 import { takeAlerts } from "./intake.ts";
 import { readAlerts, webhookBody } from "./senders.ts";
 
@@ -23,7 +25,11 @@ for (const method of ["post", "put"] as const) {
     }),
     (c) => {
       const alerts = readAlerts(c.req.valid("json"), c.req.valid("query").host ?? null);
-      takeAlerts(c.env, alerts);
+      const turnedAway = takeAlerts(c.env, alerts);
+      if (turnedAway > 0) {
+        const message = `${MAX_OPEN_INCIDENTS} incidents are open, so ${turnedAway} of these alerts were not taken. Send them again.`;
+        throw new Refusal(503, "too_many_open", message);
+      }
       const message = alerts.some((alert) => alert.test) ? "test received" : undefined;
       return c.json({ accepted: alerts.length, message }, 202);
     },

@@ -1,3 +1,4 @@
+import { MAX_NESTING, isNestedTooDeep } from "@deckhand/shared/nesting";
 import * as z from "zod";
 import { Refusal } from "../api/refusal.ts";
 import { shorten } from "../wording.ts";
@@ -25,6 +26,8 @@ type WebhookBody = z.infer<typeof webhookBody>;
 type Reading = Omit<Alert, "addressedHost">;
 
 export function readAlerts(body: WebhookBody, addressedHost: string | null): Alert[] {
+  if (isNestedTooDeep(body))
+    throw new Refusal(400, "invalid", `The body is nested more than ${MAX_NESTING} deep.`);
   return readBody(body).map((reading) => ({ ...reading, addressedHost }));
 }
 

@@ -15,7 +15,10 @@ export class Refusal extends Error {
   }
 
   toResponse(): Response {
-    const headers: HeadersInit = this.status === 401 ? { "www-authenticate": "Bearer" } : {};
+    const headers: HeadersInit = {
+      ...(this.status === 401 && { "www-authenticate": "Bearer" }),
+      ...([429, 503].includes(this.status) && { "retry-after": "60" }),
+    };
     return Response.json(
       { error: { code: this.code, message: this.message } },
       { status: this.status, headers },

@@ -1,8 +1,8 @@
 import type { Context, MiddlewareHandler } from "hono";
 import type { AppEnv } from "../api/router.ts";
 
-/** Decisions on incidents also come from Telegram, so they record themselves. */
-const LEFT_OUT = /^(?:\/api)?\/incidents\/|^\/signout$/;
+/** These record themselves: a decision may come from Telegram, and an import replaces the audit. */
+const LEFT_OUT = /^(?:\/api)?\/(?:incidents|imports)\/|^\/signout$/;
 
 /** Says what this request did, for the audit. */
 export function did(c: Context<AppEnv>, text: string, path: string | null = null): void {

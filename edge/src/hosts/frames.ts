@@ -44,6 +44,8 @@ export function receiveFrame(services: Services, socket: WebSocket, message: str
     case "result":
       return settle(services, host, frame.id, frame.outcome);
     case "report":
+      // Unacknowledged, it stays in the spool and comes again.
+      if (!services.incidents.hasRoom()) return;
       takeReport(services, host, frame.id, frame.report);
       return reply(socket, { type: "ack", id: frame.id });
     case "stirred":

@@ -25,6 +25,8 @@ export const CAUSE_INDEX = `
 
 export const OPEN_INDEX = "CREATE INDEX incidents_open_in_order ON incidents (number) WHERE is_open;";
 
+export const MAX_OPEN_INCIDENTS = 10_000;
+
 const SEARCHED = ["title", "host", "container", "note", "diagnosis.cause", "diagnosis.evidence"];
 const MOST_SEARCH_WORDS = 10;
 
@@ -59,6 +61,8 @@ export class IncidentStore {
   readonly #timeline: Timeline;
   readonly #onChange: () => void;
   readonly #onStored: OnStored;
+  /** Never less than the number that are open, so that they are counted only near the limit. */
+  #openAtMost = Infinity;
 
   constructor(db: Database, onChange: () => void, onStored: OnStored) {
     this.#onStored = onStored;
@@ -71,6 +75,7 @@ export class IncidentStore {
     const query = `INSERT INTO incidents (status, is_open, host, container, signature, incident, id)
       VALUES (?, ?, ?, ?, ?, ?, ?)`;
     this.#write(query, incident);
+    if (isOpen(incident.status)) this.#openAtMost += 1;
     this.#onStored(incident);
   }
 
@@ -143,6 +148,12 @@ export class IncidentStore {
     return new Map(
       this.#db.all<{ status: Status; count: number }>(query).map(({ status, count }) => [status, count]),
     );
+  }
+
+  hasRoom(): boolean {
+    if (this.#openAtMost >= MAX_OPEN_INCIDENTS)
+      this.#openAtMost = [...this.countOpen().values()].reduce((sum, each) => sum + each, 0);
+    return this.#openAtMost < MAX_OPEN_INCIDENTS;
   }
 
   countEver(): number {

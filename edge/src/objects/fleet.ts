@@ -41,6 +41,7 @@ export class Fleet extends DurableObject<Env> {
   }
 
   get #services(): Services {
-    return (this.#wired ??= wire(this.ctx, this.env));
+    if (!this.#wired || this.#wired.db.isRetired) this.#wired = wire(this.ctx, this.env);
+    return this.#wired;
   }
 }

@@ -32,6 +32,7 @@ export type JobKind =
   | "repeat"
   | "model"
   | "card"
+  | "sweep"
   | "queue"
   | "steps"
   | "github"
@@ -75,4 +76,6 @@ export interface Services {
   readonly silences: SilenceStore;
   readonly chat: ChatStore;
   readonly live: LivePages;
+  /** Ends these services and drops their sockets. The next event builds new ones on what is then stored. */
+  readonly retire: () => void;
 }

@@ -7,6 +7,7 @@ import { TokenStore } from "../auth/token-store.ts";
 import { WrongGuesses } from "../auth/wrong-guesses.ts";
 import { BoardStatus } from "../board/board-status.ts";
 import { tendBoard, wakeBoard } from "../board/tend-board.ts";
+import { SWEEP_EVERY_INCIDENTS, sweep } from "../data/retention.ts";
 import { RestartHistory } from "../diagnosis/memory/restart-history.ts";
 import { consultModel } from "../diagnosis/model/consult.ts";
 import { ModelClient } from "../diagnosis/model/model-client.ts";
@@ -61,11 +62,17 @@ export function wire(ctx: DurableObjectState, env: object): Services {
     settings,
     db,
     live,
+    retire() {
+      for (const { name } of services.hosts.all()) link.disconnect(name, "the edge's data was replaced");
+      live.changed();
+      db.isRetired = true;
+    },
     jobs: new Jobs<JobKind>(db, ctx.storage, {
       incident: (id) => advanceIncident(services, id),
       repeat: (id) => checkRepeat(services, Number(id)),
       model: (id) => consultModel(services, id),
       card: (id) => fileCard(services, id),
+      sweep: () => sweep(services),
       queue: () => advanceQueue(services),
       steps: (host) => sendSteps(services, host),
       github: (id) => callGitHub(services, id),
@@ -90,7 +97,12 @@ export function wire(ctx: DurableObjectState, env: object): Services {
     incidents: new IncidentStore(
       db,
       () => live.changed(),
-      (incident, before) => followIncident(services, incident, before),
+      (incident, before) => {
+        followIncident(services, incident, before);
+        // A flood must not wait a day to be bounded.
+        if (!before && services.incidents.countEver() % SWEEP_EVERY_INCIDENTS === 0)
+          services.jobs.schedule("sweep", "");
+      },
     ),
     restarts: new RestartHistory(db),
     runbooks: new RunbookStore(db, BUILT_IN_RUNBOOKS),
@@ -102,6 +114,7 @@ export function wire(ctx: DurableObjectState, env: object): Services {
     board: new BoardStatus(db),
     ...wireNotifications(db, settings, live, () => services.jobs),
   };
+  services.jobs.ensure("sweep", "");
   wakeBoard(services);
   wakeNotifications(services);
   services.jobs.wake();

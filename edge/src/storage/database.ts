@@ -3,12 +3,15 @@ type Value = string | number | null;
 /** An object's SQLite database. Every call is synchronous, so nothing can come between a check and its write. */
 export class Database {
   readonly #storage: DurableObjectStorage;
+  /** Set when its data has been replaced, so that work begun on the old data writes nothing. */
+  isRetired = false;
 
   constructor(storage: DurableObjectStorage) {
     this.#storage = storage;
   }
 
   all<Row extends object>(query: string, ...values: Value[]): Row[] {
+    if (this.isRetired) throw new Error("The data was replaced by an import.");
     return this.#storage.sql.exec(query, ...values).toArray() as Row[];
   }
 

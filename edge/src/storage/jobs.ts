@@ -77,6 +77,7 @@ export class Jobs<Kind extends string> {
 
   #startDue(atLeastUpTo = 0): void {
     this.#startQueued = false;
+    if (this.#db.isRetired) return;
     const upTo = Math.max(Date.now(), this.#startedUpTo + 1, atLeastUpTo);
     const due = this.#db.all<Job<Kind>>(
       "SELECT * FROM jobs WHERE due_at > ? AND due_at <= ? ORDER BY due_at",
@@ -98,6 +99,7 @@ export class Jobs<Kind extends string> {
       return Date.now() + RETRY_MS;
     });
     this.#leased.delete(lease);
+    if (this.#db.isRetired) return;
 
     const askedMeanwhile = this.#dueAt(kind, subject);
     const earliest = Math.min(

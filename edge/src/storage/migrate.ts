@@ -8,8 +8,7 @@ export interface Migration {
 /** Applies each migration that has not run, whole or not at all. */
 export function migrate(db: Database, migrations: Migration[]): void {
   db.run("CREATE TABLE IF NOT EXISTS migrations (number INTEGER PRIMARY KEY)");
-  const applied =
-    db.first<{ latest: number | null }>("SELECT max(number) AS latest FROM migrations")?.latest ?? 0;
+  const applied = storedFormat(db);
   if (applied > (migrations.at(-1)?.number ?? 0)) {
     throw new Error(`The stored data has format ${applied}, from a newer Deckhand. Upgrade to open it.`);
   }
@@ -19,4 +18,8 @@ export function migrate(db: Database, migrations: Migration[]): void {
       db.run("INSERT INTO migrations VALUES (?)", number);
     });
   }
+}
+
+export function storedFormat(db: Database): number {
+  return db.first<{ latest: number | null }>("SELECT max(number) AS latest FROM migrations")?.latest ?? 0;
 }

@@ -1,6 +1,7 @@
 import type { Database } from "./database.ts";
 
-const SHOWN = 500;
+/** A long story keeps how it began and how it stands, and loses its middle. */
+const KEPT = { first: 100, last: 400 };
 
 export interface TimelineEntry {
   at: number;
@@ -18,12 +19,16 @@ export class Timeline {
 
   add(subject: string, kind: string, text: string): void {
     const number = "(SELECT coalesce(max(number), 0) + 1 FROM timeline WHERE subject = ?1)";
-    this.#db.run(`INSERT INTO timeline VALUES (?1, ${number}, ?2, ?3, ?4)`, subject, Date.now(), kind, text);
+    const query = `INSERT INTO timeline VALUES (?1, ${number}, ?2, ?3, ?4) RETURNING number`;
+    const dropped =
+      (this.#db.first<{ number: number }>(query, subject, Date.now(), kind, text)?.number ?? 0) - KEPT.last;
+    if (dropped > KEPT.first)
+      this.#db.run("DELETE FROM timeline WHERE subject = ? AND number = ?", subject, dropped);
   }
 
-  /** The newest entries, oldest first. */
+  /** Oldest first. */
   of(subject: string): TimelineEntry[] {
-    const query = "SELECT at, kind, text FROM timeline WHERE subject = ? ORDER BY number DESC LIMIT ?";
-    return this.#db.all<TimelineEntry>(query, subject, SHOWN).toReversed();
+    const query = "SELECT at, kind, text FROM timeline WHERE subject = ? ORDER BY number";
+    return this.#db.all<TimelineEntry>(query, subject);
   }
 }

@@ -1,0 +1,144 @@
+import * as z from "zod";
+import { Refusal } from "../api/refusal.ts";
+import { FLEET_MIGRATIONS } from "../objects/fleet-migrations.ts";
+import type { Services } from "../objects/services.ts";
+import type { Database } from "../storage/database.ts";
+import { migrate } from "../storage/migrate.ts";
+import { dataTables } from "./tables.ts";
+
+const PIECES =
+  "CREATE TABLE IF NOT EXISTS import_pieces (number INTEGER PRIMARY KEY, upload TEXT NOT NULL, text TEXT NOT NULL)";
+
+const header = z.object({ deckhand: z.string(), format: z.int().positive() });
+const entry = z.union([
+  z.array(z.union([z.string(), z.number(), z.null()])),
+  z.object({ table: z.string(), columns: z.array(z.string()) }),
+  z.object({ rows: z.int() }),
+]);
+
+/** An export is larger than a request may be, so it is kept in pieces until it is whole. */
+export function keepPiece(db: Database, upload: string, number: number, text: string): void {
+  db.run(PIECES);
+  db.run("DELETE FROM import_pieces WHERE upload != ?", upload);
+  db.run("INSERT OR REPLACE INTO import_pieces VALUES (?, ?, ?)", number, upload, text);
+}
+
+function dropPieces(db: Database): void {
+  db.run("DROP TABLE IF EXISTS import_pieces");
+}
+
+/** Puts the upload in place of all that is stored, or changes nothing. Gives the number of rows. */
+export function importUpload({ db }: Services, upload: string, mayReplace: boolean): number {
+  db.run(PIECES);
+  try {
+    if (!mayReplace && holdsWork(db))
+      throw new Refusal(
+        409,
+        "not_empty",
+        "This Deckhand has data of its own, which an import would replace. Export it first, then import with --replace.",
+      );
+    return db.transaction(() => {
+      const hosts = db.all<Record<"name" | "token_hash" | "profile", string>>("SELECT * FROM hosts");
+      const rows = replaceAll(db, linesOf(db, upload));
+      // The agents that are connected here stay welcome.
+      for (const { name, token_hash, profile } of hosts) {
+        db.run("DELETE FROM hosts WHERE token_hash = ? AND name != ?", token_hash, name);
+        db.run(
+          "INSERT INTO hosts VALUES (?, ?, ?) ON CONFLICT (name) DO UPDATE SET token_hash = excluded.token_hash",
+          name,
+          token_hash,
+          profile,
+        );
+      }
+      // An export takes a while, and an incident that opened meanwhile is in it only in part.
+      db.run("DELETE FROM alerts WHERE incident_id NOT IN (SELECT id FROM incidents)");
+      db.run("INSERT OR IGNORE INTO jobs SELECT 'incident', id, ? FROM incidents WHERE is_open", Date.now());
+      return rows;
+    });
+  } finally {
+    dropPieces(db);
+  }
+}
+
+function holdsWork(db: Database): boolean {
+  const own = ["incidents", "tasks", "tokens", "silences", "runbooks WHERE NOT built_in"];
+  return own.some((rows) => db.first(`SELECT 1 FROM ${rows} LIMIT 1`) !== undefined);
+}
+
+/** The tables are made as they were in the export's format, filled, and then migrated like any stored data. */
+function replaceAll(db: Database, lines: Generator<[number, unknown]>): number {
+  const format = header.safeParse(lines.next().value?.[1]).data?.format;
+  if (format === undefined) throw unusable("it does not begin as an export of Deckhand does");
+  if (!FLEET_MIGRATIONS.some(({ number }) => number === format))
+    throw unusable(`it has format ${format}, from a newer Deckhand. Upgrade this one first`);
+  for (const { name } of dataTables(db)) db.run(`DROP TABLE ${name}`);
+  db.run("DELETE FROM migrations");
+  migrate(
+    db,
+    FLEET_MIGRATIONS.filter(({ number }) => number <= format),
+  );
+
+  const tables = dataTables(db);
+  let insert: string | undefined;
+  let rows = 0;
+  for (const [number, value] of lines) {
+    const read = entry.safeParse(value).data;
+    if (read && "rows" in read) {
+      if (read.rows !== rows || !lines.next().done) throw unusable("lines were lost from it, or added to it");
+      migrate(db, FLEET_MIGRATIONS);
+      return rows;
+    }
+    if (read && "table" in read) {
+      const table = tables.find(
+        ({ name, columns }) => name === read.table && columns.join() === read.columns.join(),
+      );
+      if (!table) throw unusable(`line ${number} names a table that format ${format} does not have`);
+      insert = `INSERT INTO ${table.name} ("${table.columns.join('","')}") VALUES (${table.columns.map(() => "?").join()})`;
+      continue;
+    }
+    if (!read || !insert || !tryToRun(db, insert, read)) throw unusable(`line ${number} is damaged`);
+    rows += 1;
+  }
+  throw unusable("it is cut short");
+}
+
+function tryToRun(db: Database, query: string, values: (string | number | null)[]): boolean {
+  try {
+    db.run(query, ...values);
+    return true;
+  } catch (error) {
+    // A full disk or a spent quota is no fault of the file's.
+    if (/constraint|parameter bindings|mismatch|malformed JSON/i.test(String(error))) return false;
+    throw error;
+  }
+}
+
+function* linesOf(db: Database, upload: string): Generator<[number, unknown]> {
+  let [rest, lineNumber] = ["", 0];
+  for (let number = 0; ; number++) {
+    const piece = db.first<{ text: string }>(
+      "SELECT text FROM import_pieces WHERE upload = ? AND number = ?",
+      upload,
+      number,
+    );
+    const lines = (rest + (piece?.text ?? "\n")).split("\n");
+    rest = lines.pop() ?? "";
+    for (const text of lines) {
+      lineNumber += 1;
+      if (text.trim()) yield [lineNumber, parsed(text.trim())];
+    }
+    if (!piece) return;
+  }
+}
+
+function parsed(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+function unusable(why: string): Refusal {
+  return new Refusal(400, "unusable", `The file cannot be imported, because ${why}. Nothing was changed.`);
+}

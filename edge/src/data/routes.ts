@@ -1,0 +1,74 @@
+import { createRoute } from "@hono/zod-openapi";
+import { stream } from "hono/streaming";
+import * as z from "zod";
+import { json, jsonBody, newRouter, refusals } from "../api/router.ts";
+import { did } from "../audit/audited.ts";
+import { needs } from "../auth/tokens.ts";
+import { exportText } from "./export.ts";
+import { importUpload, keepPiece } from "./import.ts";
+
+const upload = z
+  .string()
+  .regex(/^[\w-]{1,64}$/)
+  .meta({ description: "Any name. A new one drops the pieces of the last." });
+
+export const dataRoutes = newRouter();
+
+dataRoutes.openapi(
+  createRoute({
+    method: "get",
+    path: "/api/export",
+    summary: "Export all that is stored",
+    ...needs("admin"),
+    responses: {
+      200: { description: "JSON lines.", content: { "application/jsonl": { schema: z.string() } } },
+      ...refusals,
+    },
+  }),
+  (c) => {
+    did(c, "exported all the data");
+    c.header("content-type", "application/jsonl");
+    return stream(c, async (out) => {
+      for (const text of exportText(c.env.db)) if (!out.aborted) await out.write(text);
+    });
+  },
+);
+
+dataRoutes.openapi(
+  createRoute({
+    method: "put",
+    path: "/api/imports/{upload}/{piece}",
+    summary: "Upload one piece of an export, counting from 0",
+    ...needs("admin"),
+    request: {
+      params: z.object({ upload, piece: z.coerce.number().int().nonnegative() }),
+      body: jsonBody(z.object({ text: z.string() })),
+    },
+    responses: { 204: { description: "It is kept." }, ...refusals },
+  }),
+  (c) => {
+    const { upload: name, piece } = c.req.valid("param");
+    keepPiece(c.env.db, name, piece, c.req.valid("json").text);
+    return c.body(null, 204);
+  },
+);
+
+dataRoutes.openapi(
+  createRoute({
+    method: "post",
+    path: "/api/imports/{upload}",
+    summary: "Put an uploaded export in place of all that is stored, whole or not at all",
+    ...needs("admin"),
+    request: {
+      params: z.object({ upload }),
+      body: jsonBody(z.object({ replace: z.boolean().default(false) })),
+    },
+    responses: { 200: json("It is imported.", z.object({ rows: z.int() })), ...refusals },
+  }),
+  (c) => {
+    const rows = importUpload(c.env, c.req.valid("param").upload, c.req.valid("json").replace);
+    c.env.audit.record(c.get("actor"), `imported ${rows} rows`);
+    c.env.retire();
+    return c.json({ rows }, 200);
+  },
+);
