@@ -1,5 +1,5 @@
 import { createRoute } from "@hono/zod-openapi";
-import { stream } from "hono/streaming";
+import { Readable } from "node:stream";
 import * as z from "zod";
 import { json, jsonBody, newRouter, refusals } from "../api/router.ts";
 import { did } from "../audit/audited.ts";
@@ -21,16 +21,14 @@ dataRoutes.openapi(
     summary: "Export all that is stored",
     ...needs("admin"),
     responses: {
-      200: { description: "JSON lines.", content: { "application/jsonl": { schema: z.string() } } },
+      200: { description: "JSON lines.", content: { "application/octet-stream": { schema: z.string() } } },
       ...refusals,
     },
   }),
   (c) => {
     did(c, "exported all the data");
-    c.header("content-type", "application/jsonl");
-    return stream(c, async (out) => {
-      for (const text of exportText(c.env.db)) if (!out.aborted) await out.write(text);
-    });
+    const bytes = Readable.toWeb(Readable.from(exportText(c.env.db), { objectMode: false })) as ReadableStream;
+    return c.body(bytes, 200, { "content-type": "application/octet-stream" });
   },
 );
 
