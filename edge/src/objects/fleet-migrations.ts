@@ -27,6 +27,15 @@ export const FLEET_MIGRATIONS: Migration[] = [
     number: 3,
     sql: `ALTER TABLE timeline RENAME incident_id TO subject; ${TASK_TABLES}${SPEND_TABLES}${OUTPUT_TABLES}${OUTBOX_TABLES}${BOARD_TABLES}`,
   },
-  { number: 4, sql: CAUSE_INDEX + REPORT_TABLES },
-  { number: 5, sql: OUTBOX_EDITS + NOTIFY_STATE_TABLES + TOLD_TABLES + SILENCE_TABLES + CHAT_TABLES },
+  {
+    number: 4,
+    sql:
+      CAUSE_INDEX +
+      REPORT_TABLES +
+      OUTBOX_EDITS +
+      NOTIFY_STATE_TABLES +
+      TOLD_TABLES +
+      SILENCE_TABLES +
+      CHAT_TABLES,
+  },
 ];
