@@ -67,8 +67,13 @@ export const agentFrame = z.discriminatedUnion("type", [
   z.object({ type: z.literal("step_result"), step: frameId, result: stepResult }),
   /** Stored on the host first, and sent again after every welcome until it is acknowledged. */
   z.object({ type: z.literal("report"), id: frameId, report }),
-  /** A container that was reported has since started, turned healthy or gone. A hint, which may be lost. */
-  z.object({ type: z.literal("stirred"), container: containerName }),
+  /** A container that was reported has since started, turned healthy, been stopped or gone. A hint, which may be lost. */
+  z.object({
+    type: z.literal("stirred"),
+    container: containerName,
+    /** The start time of the run that somebody has just stopped. */
+    stoppedRun: z.string().max(64).optional(),
+  }),
   z.object({ type: z.literal("status"), docker: dockerStatus }),
   z.object({
     type: z.literal("result"),

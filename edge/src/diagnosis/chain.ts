@@ -5,16 +5,7 @@ import { type Finding, NOTHING_WRONG } from "./diagnosis.ts";
 export const STOPPED = new Set(["stopped", "finished", "killed", "created", "paused"]);
 
 export function asCauseOfOthers(finding: Finding, name: string): Finding {
-  if (finding.signature === NOTHING_WRONG) {
-    const cause = `${name} is up again, but services that need it failed while it was down.`;
-    return {
-      ...finding,
-      type: "dependency_failure",
-      cause,
-      restartHelps: "likely",
-      fix: "Restart those services.",
-    };
-  }
+  if (finding.signature === NOTHING_WRONG) return asBackUp(finding, name);
   if (!STOPPED.has(finding.signature))
     return { ...finding, cause: finding.cause.replace(/\.?$/, `; services that need ${name} fail with it.`) };
   return {
@@ -27,11 +18,29 @@ export function asCauseOfOthers(finding: Finding, name: string): Finding {
   };
 }
 
+export function asBackUp(finding: Finding, name: string): Finding {
+  const hadFault = finding.signature !== NOTHING_WRONG && !STOPPED.has(finding.signature);
+  return {
+    ...finding,
+    type: "dependency_failure",
+    cause: `${name} is up again, but services that need it failed while it was down.`,
+    restartHelps: "likely",
+    fix: `Restart those services.${hadFault ? ` Then see why ${name} failed: the timeline has its diagnosis.` : ""}`,
+  };
+}
+
+/** A plan brought the dependency back, and stopped at a fault of a dependent's own. */
+export function asStoppedAt(finding: Finding, dependency: string, dependent: string, own: Finding): Finding {
+  const { evidence, fix, restartHelps } = own;
+  const cause = `${dependency} is up again, but ${dependent} still fails: ${own.cause.replace(/^(?:It|Its)\b/, (word) => word.toLowerCase())}`;
+  return { ...finding, cause, evidence, fix, restartHelps };
+}
+
 export function asConsequence(finding: Finding, dependency: string): Finding {
   return {
     ...finding,
     type: "dependency_failure",
-    cause: `It needs ${dependency}, which is down.`,
+    cause: `It needs ${dependency}, which went down.`,
     restartHelps: "unlikely",
     fix: `Bring ${dependency} back first.`,
     confidence: "high",

@@ -49,6 +49,25 @@ export function recordDiagnosis(
   return incidents.update(incident, { diagnosis });
 }
 
+/** Says what has come of a fault since, in place of its diagnosis. The kept evidence stays. */
+export function reviseDiagnosis(
+  { incidents }: Services,
+  incident: Incident,
+  diagnosis: Diagnosis,
+  finding: Finding,
+): Incident {
+  incidents.note(incident.id, "diagnosed", finding.cause);
+  const revised: Diagnosis = {
+    ...diagnosis,
+    ...finding,
+    id: newId(),
+    by: "rules",
+    analysis: null,
+    consultation: "ended",
+  };
+  return incidents.update(incident, { diagnosis: revised });
+}
+
 export function advise(services: Services, incident: Incident, finding: Finding): Advice {
   const now = Date.now();
   const restarts = services.restarts.thisWeek(incident, finding.signature, now);

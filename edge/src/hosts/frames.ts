@@ -47,7 +47,7 @@ export function receiveFrame(services: Services, socket: WebSocket, message: str
       takeReport(services, host, frame.id, frame.report);
       return reply(socket, { type: "ack", id: frame.id });
     case "stirred":
-      return stir(services, host, frame.container);
+      return stir(services, host, frame.container, frame.stoppedRun);
     case "offer":
       return takeOffer(services, host, frame.tasks);
     case "step_output":

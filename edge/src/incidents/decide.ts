@@ -69,7 +69,9 @@ export function dismiss(services: Services, id: string, by: string, reason?: str
   // Left open, its followers would at once open another incident for it.
   const dismissed = [incident, ...followersOf(services, incident).filter(({ status }) => isAtRest(status))];
   for (const each of dismissed)
-    services.incidents.move(each, "closed", `Dismissed by ${by}${because(reason) || "."}`);
+    services.incidents.move(each, "closed", `Dismissed by ${by}${because(reason) || "."}`, {
+      isDismissed: true,
+    });
   if (incident.causedBy) services.jobs.schedule("incident", incident.causedBy);
 }
 

@@ -1,9 +1,12 @@
 import type { ContainerState, ContainerSummary } from "@deckhand/shared/container";
 import { type Finding, NOTHING_WRONG } from "../diagnosis/diagnosis.ts";
+import { troubleBegan } from "../diagnosis/memory/onset.ts";
+import { endpointIn } from "../diagnosis/rules/logs/details.ts";
 import { CRASH } from "../diagnosis/rules/verdicts/from-line.ts";
 
 /** A run that ends well within this was a job, such as a migration, and nobody misses it. */
 const LONGEST_JOB_MS = 60_000;
+const NEAR_MS = 2 * 60_000;
 /** Findings that show a failure and do not explain it. */
 const SYMPTOMS = new Set([CRASH, "unhealthy", "hung", "requests-failing"]);
 
@@ -63,14 +66,36 @@ export function explains(
   { isDeclared, isNamed }: Dependency,
   down: ContainerState,
   failing: ContainerState,
-  { type, signature }: Finding,
+  finding: Finding,
 ): boolean {
+  const { type, signature } = finding;
   if (signature === NOTHING_WRONG || type === "oom") return false;
   const cannotReach = type === "dependency_failure" || type === "network_error";
   if (isDeclared && isNamed) return cannotReach || !isFinishedJob(down);
   // One that ended before this container was made is a leftover with a common name.
   if (isNamed) return cannotReach && (down.status !== "exited" || endedSince(down, failing.createdAt));
-  return (cannotReach || SYMPTOMS.has(signature)) && !isFinishedJob(down);
+  return (cannotReach || SYMPTOMS.has(signature)) && !isFinishedJob(down) && !namesOutsider(finding);
+}
+
+/** It was started, or started again, while the failed run went on or soon after. */
+export function wasInterrupted(
+  { startedAt }: ContainerState,
+  failed: ContainerState,
+  { type }: Finding,
+  now: number,
+): boolean {
+  const backAt = Date.parse(startedAt ?? "");
+  const isNear = Math.abs(backAt - troubleBegan(failed, now)) < NEAR_MS;
+  return (
+    (type === "dependency_failure" || type === "network_error") &&
+    isNear &&
+    backAt > Date.parse(failed.startedAt ?? "")
+  );
+}
+
+/** Containers know each other by one word or by a private address, never by a dotted name. */
+function namesOutsider({ evidence: [first] }: Finding): boolean {
+  return /^(?:localhost|127\.[\d.]+|[\w.-]+\.[a-z]{2,})(?::\d+)?$/i.test(endpointIn(first?.text ?? "") ?? "");
 }
 
 function isFinishedJob({

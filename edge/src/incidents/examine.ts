@@ -23,8 +23,8 @@ export async function examine(services: Services, incident: Incident, place: Pla
   ]);
   const finding = diagnoseByRules(evidence);
   const neighbours =
-    live.ok && listing.ok
-      ? await findNeighbours(services, place.host, listing.value, live.value, finding)
+    live.ok && listing.ok && evidence.state.ok
+      ? await findNeighbours(services, place.host, listing.value, evidence.state.value, finding)
       : undefined;
   return { evidence, finding, live, neighbours, report: incident.unreadReport };
 }

@@ -81,6 +81,11 @@ export interface Incident {
   /** The place in its plan of the restart under way. */
   step?: number;
   card?: IncidentCard;
+  /** Kills for lack of memory that the container outlived. Its uptime shows nothing of them. */
+  childKills?: { count: number; lastAt: number };
+  /** The run that somebody stopped, and when we heard. */
+  stopped?: { run: string; at: number };
+  isDismissed?: boolean;
 }
 
 type Opening = Pick<Incident, "status" | "title" | "severity" | "host" | "container" | "reason" | "search">;

@@ -40,7 +40,7 @@ export function follow(
   const { incidents, jobs } = services;
   const isFirst = followersOf(services, lead).length === 0;
   for (const each of followersOf(services, incident)) incidents.update(each, { causedBy: lead.id });
-  const reason = `It fails because ${lead.container} is down, so that incident has the plan for both.`;
+  const reason = `It failed because ${lead.container} went down, so that incident has the plan for both.`;
   incidents.move(incident, "watching", reason, { ...changes, causedBy: lead.id });
   incidents.note(lead.id, "linked", `${incident.container} fails because of this.`);
   incidents.update(lead, { severity: worseSeverity(lead.severity, incident.severity) });

@@ -1,7 +1,7 @@
 import type { ContainerState, ContainerSummary } from "@deckhand/shared/container";
 import type { Finding } from "../diagnosis/diagnosis.ts";
 import type { Services } from "../objects/services.ts";
-import { type Dependency, dependenciesOf, explains, livesIn } from "./dependencies.ts";
+import { type Dependency, dependenciesOf, explains, livesIn, wasInterrupted } from "./dependencies.ts";
 import { isFailing } from "./sighting.ts";
 
 const MOST_INSPECTED = 5;
@@ -33,13 +33,22 @@ export async function findNeighbours(
   const isCause = async (dependency: Dependency): Promise<string[]> => {
     const { container } = dependency;
     const look = await services.link.ask(host, { tool: "docker_inspect", container: container.name });
-    const isDown = look.ok && (isFailing(look.value) || isTroubled(container));
+    if (!look.ok) return [];
+    const ended = services.incidents.lastEnded(host, container.name);
+    // A person has said that this very stop is meant.
+    if (ended?.isDismissed && ended.seen?.run === look.value.startedAt) return [];
+    const isDown =
+      isFailing(look.value) ||
+      isTroubled(container) ||
+      wasInterrupted(look.value, state, finding, Date.now());
     return isDown && explains(dependency, look.value, state, finding) ? [container.name] : [];
   };
 
   const dependencies = dependenciesOf(own, all, finding);
   // One replica that works is enough.
-  const suspects = dependencies.filter(({ container }) => replicasOf(container, all).every(looksDown));
+  const down = dependencies.filter(({ container }) => replicasOf(container, all).every(looksDown));
+  const suspects =
+    down.length > 0 ? down : dependencies.filter(({ container }) => replicasOf(container, all).length === 1);
   const dependents = all.filter(
     ({ compose, dependsOn }) =>
       own.compose?.project === compose?.project && dependsOn?.includes(own.compose?.service ?? ""),

@@ -1,10 +1,12 @@
 import type { ContainerState } from "@deckhand/shared/container";
+import { asBackUp } from "../diagnosis/chain.ts";
+import { reviseDiagnosis } from "../diagnosis/diagnose.ts";
 import type { Services } from "../objects/services.ts";
 import { duration } from "../wording.ts";
 import type { Incident } from "./incident.ts";
 import { followersOf, wakeFollowers } from "./links.ts";
-import { replan } from "./plan.ts";
-import { nextLookAt, nextSighting } from "./sighting.ts";
+import { propose } from "./respond.ts";
+import { type Sighting, nextLookAt, nextSighting } from "./sighting.ts";
 
 const LONGEST_GAP_WHILE_ASKING_MS = 60_000;
 const MOST_DOUBLINGS = 6;
@@ -13,19 +15,21 @@ const MOST_DOUBLINGS = 6;
 export function followRecovery(services: Services, incident: Incident, state: ContainerState): number | null {
   const { incidents, alerts, settings } = services;
   const now = Date.now();
-  const seen = nextSighting(incident.seen, state, now);
+  const stayMs = settings.verifyMs * 2 ** Math.min(incident.recoveries, MOST_DOUBLINGS);
+  const seen = sinceChildKill(nextSighting(incident.seen, state, now), incident, now - stayMs);
   if (JSON.stringify(seen) !== JSON.stringify(incident.seen)) incidents.update(incident, { seen });
   const isFiring = alerts.anyFiring(incident.id);
   if (seen.wellSince === null || (isFiring && !seen.unproven)) return nextLook(incident);
 
-  const stayMs = settings.verifyMs * 2 ** Math.min(incident.recoveries, MOST_DOUBLINGS);
   if (now - seen.wellSince < stayMs)
     return Math.min(nextLookAt(seen.wellSince, now), seen.wellSince + stayMs, expiryOf(incident));
 
   const stayed = `the container has stayed up for ${duration(now - seen.wellSince)}`;
   const proven = { seen: { ...seen, unproven: false } };
   if (followersOf(services, incident).some((each) => each.seen?.unproven))
-    return nextLook(seen.unproven ? replan(services, incidents.update(incident, proven)) : incident);
+    return seen.unproven
+      ? proposeForRest(services, incidents.update(incident, proven), state)
+      : nextLook(incident);
   wakeFollowers(services, incident);
   if (!isFiring) {
     const withdrawn = incident.status === "awaiting_approval" ? " The proposal is withdrawn." : "";
@@ -38,6 +42,24 @@ export function followRecovery(services: Services, incident: Incident, state: Co
     incident.status === "awaiting_approval" ? "The proposal is withdrawn: it came back" : "It came back";
   const reason = `${opening}, and ${stayed}. This resolves when its alert ends.`;
   return nextLook(incidents.move(incident, "watching", reason, recovered));
+}
+
+function sinceChildKill(seen: Sighting, { childKills }: Incident, trustedUntil: number): Sighting {
+  if (!childKills || childKills.lastAt <= trustedUntil || seen.wellSince === null) return seen;
+  return { ...seen, unproven: true, wellSince: Math.max(seen.wellSince, childKills.lastAt) };
+}
+
+/** The cause is mended, and what it brought down has not come back. A person who said no is not asked again. */
+function proposeForRest(services: Services, lead: Incident, state: ContainerState): number {
+  const { diagnosis, status } = lead;
+  if (!diagnosis || (status !== "awaiting_approval" && status !== "watching")) return nextLook(lead);
+  propose(
+    services,
+    reviseDiagnosis(services, lead, diagnosis, asBackUp(diagnosis, state.name)),
+    diagnosis,
+    state,
+  );
+  return Date.now();
 }
 
 export function nextLook(incident: Incident): number {

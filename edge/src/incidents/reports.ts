@@ -9,6 +9,7 @@ export const REPORT_TABLES = `
 
 /** A report comes again only while its acknowledgement is on the way, or lost with a connection. */
 const REMEMBERED_REPORTS = 200;
+const GOOD_RUN_MS = 10 * 60_000;
 const WORTH_SAYING_LATE_MS = 10_000;
 
 const TROUBLE: Record<Trouble, { title: string; severity: Severity }> = {
@@ -36,8 +37,15 @@ export function takeReport(services: Services, host: string, id: string, report:
 }
 
 /** Something happened to a container, so its incident need not wait for its next look. */
-export function stir({ incidents, jobs }: Services, host: string, container: string): void {
+export function stir(
+  { incidents, jobs }: Services,
+  host: string,
+  container: string,
+  stoppedRun?: string,
+): void {
   const open = incidents.findOpen(host, container);
+  if (open && stoppedRun && isAtRest(open.status))
+    incidents.update(open, { stopped: { run: stoppedRun, at: Date.now() } });
   if (open) jobs.schedule("incident", open.id);
 }
 
@@ -46,6 +54,8 @@ function takeTrouble({ incidents, jobs }: Services, host: string, id: string, re
   const { title, severity } = TROUBLE[trouble];
   const open = incidents.findOpen(host, state.name);
   const ended = open ? undefined : incidents.lastEnded(host, state.name);
+  // A person has seen this loop, and said to leave it.
+  if (ended?.isDismissed && ended.seen?.id === state.id && isLooping(state)) return;
   if (ended && isFromBefore(report, ended))
     return incidents.note(ended.id, "recorded", `Seen on ${host}: ${account(report)}.`);
   const incident: Incident = open ?? {
@@ -55,6 +65,14 @@ function takeTrouble({ incidents, jobs }: Services, host: string, id: string, re
   if (!open) incidents.add(incident);
   incidents.note(incident.id, "recorded", `Seen on ${host}: ${account(report)}.`);
   jobs.schedule("incident", incident.id);
+
+  if (trouble === "oom" && state.status === "running") {
+    const childKills = {
+      count: (incident.childKills?.count ?? 0) + report.failures,
+      lastAt: Math.min(report.at, Date.now()),
+    };
+    incidents.update(incident, { childKills });
+  }
 
   // A restart under way has its own checks, and the first failure says more than those that follow from it.
   const isWanted =
@@ -71,6 +89,11 @@ function isFromBefore({ state, at }: TroubleReport, { seen, status, statusSince 
   return status === "closed"
     ? at <= statusSince
     : Date.parse(state.startedAt ?? "") < Date.parse(seen.run ?? "");
+}
+
+function isLooping({ status, restartPolicy, startedAt, finishedAt }: TroubleReport["state"]): boolean {
+  const isBrief = !(Date.parse(finishedAt ?? "") - Date.parse(startedAt ?? "") >= GOOD_RUN_MS);
+  return status !== "running" && restartPolicy !== "no" && isBrief;
 }
 
 function account({ trouble, state, failures, at }: TroubleReport): string {

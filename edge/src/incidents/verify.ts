@@ -1,5 +1,6 @@
 import { type ContainerState, isWell } from "@deckhand/shared/container";
-import { recordDiagnosis } from "../diagnosis/diagnose.ts";
+import { asStoppedAt } from "../diagnosis/chain.ts";
+import { recordDiagnosis, reviseDiagnosis } from "../diagnosis/diagnose.ts";
 import { type Evidence, NOTHING_WRONG } from "../diagnosis/diagnosis.ts";
 import { diagnoseByRules } from "../diagnosis/rules/diagnose.ts";
 import type { Services } from "../objects/services.ts";
@@ -167,6 +168,15 @@ export async function failRestart(
     const finding = diagnoseByRules(evidence);
     if (finding.signature === NOTHING_WRONG) incidents.keepEvidence(incident.id, "after_restart", evidence);
     else recordDiagnosis(services, failed, "after_restart", evidence, finding);
+    if (incident.id !== lead.id && stopped.diagnosis && finding.signature !== NOTHING_WRONG) {
+      const { diagnosis, container } = stopped;
+      reviseDiagnosis(
+        services,
+        stopped,
+        diagnosis,
+        asStoppedAt(diagnosis, container ?? "", state.value.name, finding),
+      );
+    }
     const knownCauses = [...new Set([...incident.knownCauses, finding.signature])];
     incidents.update(failed, {
       knownCauses,

@@ -12,6 +12,9 @@ import { followRecovery, nextLook, expiryOf } from "./recovery.ts";
 import { isNewCause, markRead, respond } from "./respond.ts";
 import { hasNewTrouble, isFailing, isInTransit, nextLookAt } from "./sighting.ts";
 
+const RESTART_GAP_MS = 3000;
+const STOPPED_REASON = "The container was stopped, and no alert on it is firing.";
+
 /** Follows an open incident while nothing of ours runs: it may recover, change its cause, or go. */
 export async function watch(services: Services, stored: Incident): Promise<number | null> {
   const { incidents, link } = services;
@@ -41,6 +44,14 @@ export async function watch(services: Services, stored: Incident): Promise<numbe
   const state = look.value;
   if (isInTransit(state, Date.now()) && state.id !== incident.seen.id)
     return nextLookAt(Date.now(), Date.now());
+  if (isStoppedOnPurpose(services, incident, state)) {
+    // A restart is a stop too, until its start.
+    const settledAt = (incident.stopped?.at ?? 0) + RESTART_GAP_MS;
+    if (Date.now() < settledAt) return settledAt;
+    incidents.move(incident, "closed", STOPPED_REASON);
+    if (incident.causedBy) services.jobs.schedule("incident", incident.causedBy);
+    return null;
+  }
   if (incident.causedBy) return watchFollower(services, incident, state);
   if (incident.status === "awaiting_approval" && incident.proposal?.containerId !== state.id) {
     incidents.move(incident, "watching", "The proposal is withdrawn: the container was recreated since.");
@@ -56,7 +67,10 @@ function watchFollower(services: Services, incident: Incident, state: ContainerS
   const lead = leadOf(services, incident);
   const isReplaced = incident.proposal?.containerId !== state.id;
   if (isFailing(state) && (!lead || isReplaced)) return lookAgain(services, incident, "It is still failing.");
-  if (!lead && incident.lookWanted) return lookAgain(services, incident, "There is news.");
+  const isStillAlerted =
+    incident.seen?.unproven === false && incident.recoveries === 0 && services.alerts.anyFiring(incident.id);
+  if (!lead && (incident.lookWanted || isStillAlerted))
+    return lookAgain(services, incident, "Its cause is mended, and its alert goes on.");
   const next = followRecovery(services, incident, state);
   if (lead && (next === null || incident.seen?.id !== state.id)) services.jobs.schedule("incident", lead.id);
   return next;
@@ -101,8 +115,8 @@ async function reconsider(services: Services, asRead: Incident, place: Place): P
     const incident = incidents.ifUnmoved(asRead);
     if (!incident) return null;
     if (!evidence.state.ok || (!live.ok && live.kind !== "absent")) return nextLook(incident);
-    if (wasStoppedOnPurpose(services, incident, examination)) {
-      incidents.move(incident, "closed", "The container was stopped, and no alert on it is firing.");
+    if (endedCleanly(incident, examination) && isUnmissed(services, incident)) {
+      incidents.move(incident, "closed", STOPPED_REASON);
       return null;
     }
     if (isNews(incident, examination)) {
@@ -137,11 +151,19 @@ function isNews(incident: Incident, { evidence, finding, neighbours }: Examinati
   );
 }
 
-function wasStoppedOnPurpose(
+function endedCleanly(incident: Incident, { finding, report }: Examination): boolean {
+  return !report && STOPPED.has(finding.signature) && isNewCause(incident, finding);
+}
+
+/** A loop that is stopped between two runs keeps its crash's exit code, so only the agent can tell. */
+function isStoppedOnPurpose(
   services: Services,
   incident: Incident,
-  { finding, report }: Examination,
+  { status, startedAt }: ContainerState,
 ): boolean {
-  if (report || !STOPPED.has(finding.signature) || !isNewCause(incident, finding)) return false;
+  return status === "exited" && incident.stopped?.run === startedAt && isUnmissed(services, incident);
+}
+
+function isUnmissed(services: Services, incident: Incident): boolean {
   return !services.alerts.anyFiring(incident.id) && followersOf(services, incident).length === 0;
 }

@@ -151,6 +151,10 @@ export class Recorder {
     const track = ledger.tracks.get(id);
     if (!track || has("destroy")) return this.forget(id);
     if (has("stop")) reporter.noteEnd(id);
+    const { status, startedAt } = this.#lastKnown.get(id)?.state ?? {};
+    const isStopped =
+      events.findLast(({ action }) => action === "stop" || action === "start")?.action === "stop";
+    if (isStopped && status === "exited" && startedAt) stirrer.tellOfStop(track.name, startedAt);
     if (track.wellSince === null || !(has("start") || has("healthy"))) return;
     reporter.noteWell(id);
     stirrer.stir(track.name, has("start") && track.restartCount === 0);

@@ -11,9 +11,10 @@ export class Stirrer {
   readonly #ledger: Ledger;
   readonly #spool: Spool;
   readonly #edge: Edge;
-  readonly #owed = new Set<string>();
+  /** By name, with the run that was stopped, if one was. */
+  readonly #owed = new Map<string, string | undefined>();
   readonly #pacer = new Pacer(LONGEST_GAP_MS, (name) => {
-    this.#owed.add(name);
+    this.#owed.set(name, undefined);
     this.sendOwed();
   });
 
@@ -40,12 +41,19 @@ export class Stirrer {
     if (this.#ledger.reported.has(name)) this.#pacer.request(name, atOnce);
   }
 
+  tellOfStop(name: string, run: string): void {
+    if (!this.#ledger.reported.has(name)) return;
+    this.#pacer.finish(name);
+    this.#owed.set(name, run);
+    this.sendOwed();
+  }
+
   /** A hint that overtook its report would mean nothing. */
   sendOwed(): void {
-    for (const name of this.#owed) {
+    for (const [name, stoppedRun] of this.#owed) {
       if (!this.#edge.isListening() || this.#spool.isSending(name)) continue;
       this.#owed.delete(name);
-      this.#edge.send({ type: "stirred", container: name });
+      this.#edge.send({ type: "stirred", container: name, stoppedRun });
     }
   }
 }

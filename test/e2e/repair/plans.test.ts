@@ -54,6 +54,7 @@ test("a failed step stops the plan, and a container that the host protects is le
   expect((await deckhand.incidentOf(nameOf("api"), "failed")).diagnosis.evidence[0].text).toContain(
     "[FATAL]",
   );
+  expect(failed.diagnosis.cause).toMatch(/is up again, but .*api-1 still fails: it crashed/);
   expect(await laterRuns(nameOf("web"))).toBe(1);
   expect(await laterRuns(nameOf("billing"))).toBe(1);
 });

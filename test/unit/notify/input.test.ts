@@ -75,7 +75,7 @@ test("Telegram is given only an address that it could call", () => {
 
 test("a notice stored before there were ids is still there to send", () => {
   const db = newDatabase();
-  migrate(db, FLEET_MIGRATIONS.slice(0, 4));
+  migrate(db, FLEET_MIGRATIONS.slice(0, 3));
   const notice = { title: "The board cannot be read", text: "Running tasks go on.", path: "/tasks" };
   db.run("INSERT INTO outbox VALUES (NULL, 'telegram', 1000, 2, ?)", JSON.stringify(notice));
   migrate(db, FLEET_MIGRATIONS);

@@ -1,5 +1,5 @@
 import { NOTHING_WRONG } from "../../diagnosis/diagnosis.ts";
-import type { Incident } from "../../incidents/incident.ts";
+import { type Incident, isOpen } from "../../incidents/incident.ts";
 import type { Sighting } from "../../incidents/sighting.ts";
 
 /** What the sightings of an incident's container add up to. */
@@ -15,7 +15,7 @@ export type Condition = "broken" | "proving" | "well";
 
 export const NO_COURSE: Course = { last: null, wasDown: false, cameBack: false, failedAgain: false };
 
-export function nextCourse(course: Course, { seen, blind, diagnosis }: Incident): Course {
+export function nextCourse(course: Course, { seen, blind, diagnosis, childKills }: Incident): Course {
   // Diagnosed, by a host that answers, and never seen: there is no such container.
   if (!seen) return { ...course, wasDown: course.wasDown || (diagnosis !== null && !blind) };
   const { id, run, restartCount, failing, unproven } = seen;
@@ -29,15 +29,27 @@ export function nextCourse(course: Course, { seen, blind, diagnosis }: Incident)
     last: { id, run, restartCount, failing },
     wasDown,
     cameBack: course.cameBack || (wasDown && !failing),
-    failedAgain: course.failedAgain || crashedUnseen || failsInNewRun || (failing && course.cameBack),
+    failedAgain:
+      course.failedAgain ||
+      (childKills?.count ?? 0) > 1 ||
+      crashedUnseen ||
+      failsInNewRun ||
+      (failing && course.cameBack),
   };
+}
+
+/** An incident speaks for those that it caused, so it is as bad as the worst of them. */
+export function withFollowers(own: Condition, caused: Incident[]): Condition {
+  const sightings = caused.flatMap(({ status, seen }) => (isOpen(status) && seen) || []);
+  if (own === "broken" || sightings.some(({ failing }) => failing)) return "broken";
+  return sightings.some(({ unproven }) => unproven) ? "proving" : own;
 }
 
 /** An alert outlasts its fault by minutes, so it counts only against a container that was never seen to come back. */
 export function conditionOf(incident: Incident, { cameBack }: Course, isFiring: boolean): Condition {
   const { seen, status, recoveries, diagnosis } = incident;
   if (!seen || seen.failing) return "broken";
-  if (seen.unproven) return "proving";
+  if (seen.unproven) return (incident.childKills?.count ?? 0) > 1 ? "broken" : "proving";
   const hasHealed =
     (status === "watching" && recoveries > 0) || (cameBack && diagnosis?.signature === NOTHING_WRONG);
   return isFiring && !hasHealed ? "broken" : "well";

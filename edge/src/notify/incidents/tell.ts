@@ -2,7 +2,7 @@ import { type Incident, isAtRest, isOpen } from "../../incidents/incident.ts";
 import type { Services } from "../../objects/services.ts";
 import { digest } from "../../storage/ids.ts";
 import { duration } from "../../wording.ts";
-import { conditionOf, nextCourse } from "./course.ts";
+import { conditionOf, nextCourse, withFollowers } from "./course.ts";
 import { type IncidentNotice, handedOverNotice, incidentNotice, subjectOf } from "./incident-notice.ts";
 import { NOTHING_TOLD, type Told } from "./told-store.ts";
 import { type Saying, whatToSay } from "./what-to-say.ts";
@@ -10,7 +10,7 @@ import { type Saying, whatToSay } from "./what-to-say.ts";
 /** Has an incident's messages looked at after a write that could change them, in that write's transaction. */
 export function followIncident({ outbox, jobs }: Services, incident: Incident, before?: Incident): void {
   if (!outbox.isHeard || incident.status === "unclaimed") return;
-  if (incident.causedBy !== before?.causedBy)
+  if (incident.causedBy !== before?.causedBy || incident.seen?.failing !== before?.seen?.failing)
     for (const cause of [incident.causedBy, before?.causedBy]) if (cause) jobs.schedule("tell", cause);
   const isFirstLook = incident.status === "investigating" && incident.revision === 0;
   if (!isFirstLook && (!before || tellable(incident) !== tellable(before)))
@@ -29,6 +29,7 @@ function tellable(incident: Incident): string {
     causedBy,
     relapseOf,
     lookWanted,
+    incident.childKills,
   ]);
 }
 
@@ -52,7 +53,8 @@ function speak(services: Services, incident: Incident, before: Told): number | n
   const { incidents, alerts, silences, outbox, settings, told: store } = services;
   const now = Date.now();
   const course = nextCourse(before.course, incident);
-  const condition = conditionOf(incident, course, alerts.anyFiring(incident.id));
+  const caused = incidents.causedBy(incident);
+  const condition = withFollowers(conditionOf(incident, course, alerts.anyFiring(incident.id)), caused);
   const isSilenced = silences.covers(incident);
   const decide = (told: Told): Saying =>
     isSilenced ? { say: "nothing", until: null } : whatToSay(incident, told, condition, settings.notify, now);
@@ -60,7 +62,7 @@ function speak(services: Services, incident: Incident, before: Told): number | n
   let told: Told = { ...before, course };
   const { say } = decide(told);
   if (say !== "nothing" || told.announced) {
-    const notice = incidentNotice(incident, incidents.causedBy(incident), condition);
+    const notice = incidentNotice(incident, caused, condition);
     const shown = digest(JSON.stringify([notice.title, notice.text, notice.buttons]));
     // A worse alert can bring the incident within the reach of more channels.
     const mayWiden =
