@@ -11,6 +11,9 @@ importers:
       miniflare:
         specifier: 5.20261208.1
         version: 5.20261208.1(@types/node@22.20.8)
+      wrangler:
+        specifier: 4.173.1
+        version: 4.173.1(@types/node@22.20.8)(vitest@5.1.2(@types/node@22.20.8)(vite@8.4.6(@types/node@22.20.8)(esbuild@0.28.2)(yaml@2.9.1)))
     devDependencies:
       '@types/node':
         specifier: ^22
@@ -33,9 +36,6 @@ importers:
       vitest:
         specifier: ^5.1.2
         version: 5.1.2(@types/node@22.20.8)(vite@8.4.6(@types/node@22.20.8)(esbuild@0.28.2)(yaml@2.9.1))
-      wrangler:
-        specifier: 4.173.1
-        version: 4.173.1(@types/node@22.20.8)(vitest@5.1.2(@types/node@22.20.8)(vite@8.4.6(@types/node@22.20.8)(esbuild@0.28.2)(yaml@2.9.1)))
 
   edge:
     dependencies:

@@ -1,18 +1,37 @@
 // Bundles the Worker, the `deckhand` binary, its runtime process and the agent into dist/.
 // Name some of them to build only those.
-import { mkdir, rename, writeFile } from "node:fs/promises";
+import { mkdir, readFile, rename, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { type BuildOptions, build } from "esbuild";
+import { type BuildOptions, type Plugin, build } from "esbuild";
 
 const root = join(import.meta.dirname, "..");
+
+// It comes before everything else, since the dependencies fail obscurely while they load.
+const NODE_GUARD = `{
+  const [major, minor] = process.versions.node.split(".").map(Number);
+  if (major < 24 && !(major === 22 && minor >= 19)) {
+    console.error("Deckhand needs Node 24 (or 22.19 and up), and this is " + process.version + ". Install it from https://nodejs.org.");
+    process.exit(1);
+  }
+}`;
 
 const program: BuildOptions = {
   platform: "node",
   target: "node22",
   // Some dependencies are CommonJS, and need `require` in an ES module.
   banner: {
-    js: '#!/usr/bin/env node\nimport { createRequire as __createRequire } from "node:module";\nconst require = __createRequire(import.meta.url);',
+    js: `#!/usr/bin/env node\n${NODE_GUARD}\nimport { createRequire as __createRequire } from "node:module";\nconst require = __createRequire(import.meta.url);`,
   },
+};
+
+/** The Worker serves the agent to the hosts that install it. */
+const agentAsText: Plugin = {
+  name: "agent-as-text",
+  setup: (builder) =>
+    builder.onLoad({ filter: /deckhand-agent\.js$/ }, async ({ path }) => ({
+      contents: await readFile(path),
+      loader: "text",
+    })),
 };
 
 const bundles: Record<string, BuildOptions> = {
@@ -20,9 +39,10 @@ const bundles: Record<string, BuildOptions> = {
     entryPoints: ["edge/src/worker.ts"],
     conditions: ["workerd", "worker", "browser"],
     external: ["cloudflare:*", "node:*"],
-    loader: { ".css": "text", ".md": "text", ".browser.js": "text" },
+    loader: { ".css": "text", ".md": "text", ".browser.js": "text", ".sh": "text" },
+    plugins: [agentAsText],
   },
-  deckhand: { ...program, entryPoints: ["edge/cli/main.ts"] },
+  deckhand: { ...program, entryPoints: ["edge/cli/main.ts"], loader: { ".toml": "text" } },
   "local-runtime": {
     ...program,
     entryPoints: ["edge/cli/local/runtime-main.ts"],
@@ -41,7 +61,8 @@ const unknown = wanted.find((name) => !(name in bundles));
 if (unknown)
   throw new Error(`There is no bundle ${unknown}. Choose from ${Object.keys(bundles).join(", ")}.`);
 await mkdir(join(root, "dist"), { recursive: true });
-await Promise.all(wanted.map(bundle));
+if (wanted.includes("worker") || wanted.includes("deckhand-agent")) await bundle("deckhand-agent");
+await Promise.all(wanted.filter((name) => name !== "deckhand-agent").map(bundle));
 
 async function bundle(name: string): Promise<void> {
   const options = { ...bundles[name], absWorkingDir: root, bundle: true, format: "esm" } as const;

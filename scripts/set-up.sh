@@ -42,7 +42,7 @@ ensure_packages() {
   if [ "$(cat "$stamp" 2>/dev/null)" = "$wanted" ]; then return; fi
   echo "Installing the packages …"
   # With CI set, pnpm asks no questions.
-  if ! report=$(CI=true pnpm install --frozen-lockfile 2>&1); then
+  if ! report=$(CI=true DECKHAND_SETTING_UP=1 pnpm install --frozen-lockfile 2>&1); then
     echo "$report"
     exit 1
   fi

@@ -11,3 +11,11 @@ declare module "*.browser.js" {
   const text: string;
   export default text;
 }
+declare module "*.sh" {
+  const text: string;
+  export default text;
+}
+declare module "*/deckhand-agent.js" {
+  const text: string;
+  export default text;
+}
