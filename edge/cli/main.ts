@@ -1,5 +1,6 @@
 import { VERSION } from "@deckhand/shared/version";
 import { Command } from "commander";
+import { deployCommand } from "./commands/deploy.ts";
 import { linkCommand } from "./commands/link.ts";
 import { runbooksCommand } from "./commands/runbooks.ts";
 import { startCommand } from "./commands/start.ts";
@@ -11,6 +12,7 @@ const program = new Command("deckhand")
   .description("Says why a Docker container failed, proposes one safe action, and checks that it held.")
   .version(VERSION)
   .addCommand(startCommand)
+  .addCommand(deployCommand)
   .addCommand(linkCommand)
   .addCommand(runbooksCommand)
   .addCommand(tasksCommand)
@@ -18,8 +20,8 @@ const program = new Command("deckhand")
   .addHelpText(
     "after",
     `
-Other commands talk to the Deckhand that \`start\` runs from DECKHAND_DATA,
-or to the one that DECKHAND_URL and DECKHAND_TOKEN name.`,
+Other commands talk to the Deckhand that DECKHAND_URL and DECKHAND_TOKEN name, or else to
+the one that \`start\` runs from DECKHAND_DATA, or else to the one deployed from there.`,
   );
 
 try {

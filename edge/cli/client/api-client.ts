@@ -27,7 +27,7 @@ export class ApiClient {
     const { status, text } = await this.#exchange(method, path, body);
     const json = parseJson(text);
     if (status >= 300) {
-      const reason = refusal.safeParse(json).data?.error.message;
+      const reason = refusalIn(text);
       throw new Error(reason ?? `${this.url} answered ${method} ${path} with HTTP ${status}.`);
     }
     const parsed = answer.safeParse(json);
@@ -59,7 +59,12 @@ export function parseJson(text: string): unknown {
   }
 }
 
-function networkReason(error: unknown): string {
+/** The message of an error's body, if the text is one. */
+export function refusalIn(text: string): string | undefined {
+  return refusal.safeParse(parseJson(text)).data?.error.message;
+}
+
+export function networkReason(error: unknown): string {
   if (!(error instanceof Error)) return String(error);
   // fetch says only "fetch failed", and keeps the reason in the cause.
   return error.cause instanceof Error && error.cause.message ? error.cause.message : error.message;

@@ -1,25 +1,50 @@
 import * as z from "zod";
 import { address, headerSafe, readVariables } from "../../src/variables.ts";
+import { readDeployment } from "../deploy/deployment.ts";
 import { dataFolder, readRecord } from "../local/data-folder.ts";
 import { ApiClient } from "./api-client.ts";
 
 const variables = z.object({ DECKHAND_URL: address, DECKHAND_TOKEN: headerSafe });
 
-const localRecord = z.object({ url: z.string(), operatorToken: z.string() });
+const localRecord = z.object({
+  url: z.string(),
+  operatorToken: z.string(),
+  alertToken: z.string().optional(),
+});
 
-/** A client of the Deckhand that the environment names, or else of the one that `start` runs here. */
+export interface Edge {
+  url: string;
+  token: string;
+  alertToken?: string;
+}
+
+/** A client of the Deckhand that the environment names, or else that `start` runs here, or else that was deployed from here. */
 export function connect(): ApiClient {
-  const { DECKHAND_URL: url, DECKHAND_TOKEN: token } = readVariables(variables, process.env);
-  if (url && token) return new ApiClient(new URL(url).origin, token);
-  // The local token must never go to an address that it was not made for.
-  if (url ?? token) throw new Error("Set both DECKHAND_URL and DECKHAND_TOKEN, or neither.");
+  const { url, token } = findEdge();
+  return new ApiClient(url, token);
+}
+
+export function findEdge(): Edge {
+  const named = namedEdge();
+  if (named) return named;
 
   const data = dataFolder();
   const local = readRecord(data.local, localRecord);
-  if (!local) {
-    throw new Error(
-      `No Deckhand is running from ${data.root}. Run \`deckhand start\`, or set DECKHAND_URL and DECKHAND_TOKEN.`,
-    );
-  }
-  return new ApiClient(local.url, local.operatorToken);
+  if (local) return { url: local.url, token: local.operatorToken, alertToken: local.alertToken };
+
+  const { url, operatorToken, alertToken } = readDeployment(data) ?? {};
+  if (url && operatorToken) return { url, token: operatorToken, alertToken };
+  throw new Error(
+    url
+      ? `${data.deployment} has no token for ${url}. Set DECKHAND_URL and DECKHAND_TOKEN, or run \`deckhand deploy --replace operator\`.`
+      : `No Deckhand is running from ${data.root}. Run \`deckhand start\` or \`deckhand deploy\`, or set DECKHAND_URL and DECKHAND_TOKEN.`,
+  );
+}
+
+export function namedEdge(): Edge | undefined {
+  const { DECKHAND_URL: url, DECKHAND_TOKEN: token } = readVariables(variables, process.env);
+  if (url && token) return { url: new URL(url).origin, token };
+  // A stored token must never go to an address that it was not made for.
+  if (url ?? token) throw new Error("Set both DECKHAND_URL and DECKHAND_TOKEN, or neither.");
+  return undefined;
 }

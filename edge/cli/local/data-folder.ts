@@ -6,12 +6,15 @@ import { parseJson } from "../client/api-client.ts";
 const ENTRIES = {
   agentConfig: "agent.toml",
   agentState: "agent",
+  deployment: "deployment.json",
   edgeState: "edge",
   local: "local.json",
   lock: "start.lock",
   log: "deckhand.log",
   runtime: "runtime.json",
+  settings: "settings.json",
   tokens: "tokens.json",
+  wrangler: "wrangler",
 } as const;
 
 /** The path of the folder, and of everything in it. */

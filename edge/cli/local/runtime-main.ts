@@ -3,24 +3,9 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { Miniflare } from "miniflare";
-import { parse } from "smol-toml";
-import * as z from "zod";
-import wranglerToml from "../../../wrangler.toml";
 import { messageOf } from "../terminal.ts";
+import { workerConfig } from "../worker-config.ts";
 import type { RuntimeOrder, RuntimeReport } from "./runtime-messages.ts";
-
-const wrangler = z
-  .object({
-    name: z.string(),
-    compatibility_date: z.string(),
-    compatibility_flags: z.array(z.string()),
-    durable_objects: z.object({ bindings: z.array(z.object({ name: z.string(), class_name: z.string() })) }),
-    exports: z.record(
-      z.string(),
-      z.object({ type: z.literal("durable-object"), storage: z.literal("sqlite") }),
-    ),
-  })
-  .parse(parse(wranglerToml));
 
 let miniflare: Miniflare | undefined;
 
@@ -44,9 +29,9 @@ async function serve(order: RuntimeOrder): Promise<RuntimeReport> {
 function createMiniflare({ port, stateFolder, variables }: RuntimeOrder): Miniflare {
   const contents = readFileSync(join(import.meta.dirname, "worker.js"), "utf8");
   const texts = Object.entries(variables).map(([name, value]) => [name, { type: "text", value }] as const);
-  const objects = wrangler.durable_objects.bindings.map(
+  const objects = workerConfig.durable_objects.bindings.map(
     ({ name, class_name }) =>
-      [name, { type: "durable-object", worker: wrangler.name, exportName: class_name }] as const,
+      [name, { type: "durable-object", worker: workerConfig.name, exportName: class_name }] as const,
   );
   return new Miniflare({
     host: "127.0.0.1",
@@ -59,12 +44,12 @@ function createMiniflare({ port, stateFolder, variables }: RuntimeOrder): Minifl
     workers: [
       {
         config: {
-          name: wrangler.name,
-          compatibilityDate: wrangler.compatibility_date,
-          compatibilityFlags: wrangler.compatibility_flags,
+          name: workerConfig.name,
+          compatibilityDate: workerConfig.compatibility_date,
+          compatibilityFlags: workerConfig.compatibility_flags,
           manifest: { mainModule: "worker.js", modules: { "worker.js": { type: "esm", contents } } },
           env: { ...Object.fromEntries(texts), ...Object.fromEntries(objects) },
-          exports: wrangler.exports,
+          exports: workerConfig.exports,
         },
       },
     ],

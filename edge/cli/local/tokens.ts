@@ -20,6 +20,6 @@ export function ensureTokens({ data, edge }: StartSettings): Tokens {
   };
 }
 
-function newToken(): string {
+export function newToken(): string {
   return randomBytes(32).toString("hex");
 }
