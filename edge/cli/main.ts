@@ -3,6 +3,7 @@ import { Command } from "commander";
 import { deployCommand } from "./commands/deploy.ts";
 import { linkCommand } from "./commands/link.ts";
 import { runbooksCommand } from "./commands/runbooks.ts";
+import { silenceCommand } from "./commands/silence.ts";
 import { startCommand } from "./commands/start.ts";
 import { boardCommand } from "./commands/board.ts";
 import { tasksCommand } from "./commands/tasks.ts";
@@ -17,6 +18,7 @@ const program = new Command("deckhand")
   .addCommand(runbooksCommand)
   .addCommand(tasksCommand)
   .addCommand(boardCommand)
+  .addCommand(silenceCommand)
   .addHelpText(
     "after",
     `
