@@ -5,9 +5,11 @@ import { Refusal, asRefusal } from "./api/refusal.ts";
 import { newRouter } from "./api/router.ts";
 import { authRoutes } from "./auth/routes.ts";
 import { boardRoutes } from "./board/routes.ts";
+import { checkRoutes } from "./checks/routes.ts";
 import { runbookRoutes } from "./diagnosis/runbooks/routes.ts";
 import { hostRoutes } from "./hosts/routes.ts";
 import { incidentRoutes } from "./incidents/routes.ts";
+import { installRoutes } from "./install/routes.ts";
 import { notifyRoutes } from "./notify/routes.ts";
 import { taskRoutes } from "./tasks/routes.ts";
 import { errorPage } from "./web/error-page.tsx";
@@ -47,6 +49,8 @@ for (const routes of [
   taskRoutes,
   boardRoutes,
   hostRoutes,
+  installRoutes,
+  checkRoutes,
   notifyRoutes,
   authRoutes,
   pages,

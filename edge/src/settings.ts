@@ -31,6 +31,7 @@ const variables = z.object({
   DECKHAND_OPERATOR_TOKEN: secret,
   DECKHAND_ALERT_TOKEN: secret,
   DECKHAND_PUBLIC_URL: address,
+  DECKHAND_REVISION: text,
   DECKHAND_VERIFY_SECONDS: wholeNumber(1, 3600, 30),
   DECKHAND_PROPOSAL_SECONDS: wholeNumber(1, 86_400, 1800),
   DECKHAND_MODEL: text,
@@ -96,6 +97,8 @@ export interface Settings {
   operatorToken: string | undefined;
   alertToken: string | undefined;
   publicOrigin: string | undefined;
+  /** Set with each change by `deckhand configure`, which waits to see it. */
+  revision: string | undefined;
   verifyMs: number;
   proposalMs: number;
 }
@@ -122,6 +125,7 @@ export function readSettings(env: object): Settings {
     operatorToken: values.DECKHAND_OPERATOR_TOKEN,
     alertToken: values.DECKHAND_ALERT_TOKEN,
     publicOrigin: values.DECKHAND_PUBLIC_URL && new URL(values.DECKHAND_PUBLIC_URL).origin,
+    revision: values.DECKHAND_REVISION,
     verifyMs: values.DECKHAND_VERIFY_SECONDS * 1000,
     proposalMs: values.DECKHAND_PROPOSAL_SECONDS * 1000,
   };

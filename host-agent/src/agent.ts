@@ -9,6 +9,7 @@ import { DockerProcesses, type RunDocker } from "./docker/processes.ts";
 import { machineAliases } from "./link/aliases.ts";
 import { Dispatcher } from "./link/dispatcher.ts";
 import type { Edge } from "./link/edge.ts";
+import { newInstance } from "./link/instance.ts";
 import { Link } from "./link/link.ts";
 import { Journal } from "./restart/journal.ts";
 import { Restarter } from "./restart/restarter.ts";
@@ -44,11 +45,13 @@ export class Agent {
           )
         : undefined;
     this.#tasks = tasks;
+    const instance = newInstance(stateFolder);
     this.#link = new Link(edge, {
       hello: () => ({
         type: "hello",
         protocol: PROTOCOL_VERSION,
         version: VERSION,
+        instance,
         aliases: machineAliases(),
         features: config.loki.url ? ["loki"] : [],
         docker: this.#availability.status,

@@ -1,17 +1,16 @@
-import { homedir } from "node:os";
-import { join } from "node:path";
 import { VERSION } from "@deckhand/shared/version";
 import { Command } from "commander";
 import { Agent } from "./agent.ts";
-import { edgeAddress } from "./config/edge-address.ts";
-import { loadConfig } from "./config/load.ts";
+import { loadSettings } from "./config/settings.ts";
+import { doctorCommand } from "./doctor/command.ts";
+import { enrollCommand } from "./enrol/command.ts";
 import { errorText, log } from "./log.ts";
+import { type Places, becomeServiceUser, configOption, stateOption } from "./places.ts";
 import { insideCommand, sandboxCommand } from "./set-up/commands.ts";
 
 /** EX_CONFIG, which tells a supervisor that starting again will not help. */
 const CONFIG_EXIT_CODE = 78;
 const STOP_DEADLINE_MS = 1500;
-const DEFAULT_STATE = join(homedir(), ".local/state/deckhand-agent");
 
 const program = new Command("deckhand-agent")
   .description("Connects this Docker host to Deckhand.")
@@ -28,30 +27,44 @@ program
   )
   .addHelpText(
     "after",
-    "\nDECKHAND_URL and DECKHAND_AGENT_TOKEN override [edge] url and token in the config.",
+    "\nDECKHAND_URL and DECKHAND_AGENT_TOKEN override [edge] url and token in the config,\nand those override what `enroll` stored.",
   )
   .action(run);
 
-program.addCommand(sandboxCommand(DEFAULT_STATE)).addCommand(insideCommand(), { hidden: true });
+program
+  .command("check-config")
+  .description("say whether `run` would accept the config")
+  .addOption(configOption())
+  .addOption(stateOption())
+  .action((places: Places) => {
+    const settings = loadSettings(places);
+    if (!settings.ok) refuseToStart(settings.reason);
+  });
 
+program
+  .addCommand(enrollCommand)
+  .addCommand(doctorCommand)
+  .addCommand(sandboxCommand())
+  .addCommand(insideCommand(), { hidden: true });
+
+becomeServiceUser();
 await program.parseAsync();
 
-async function run(options: { config?: string; state: string }): Promise<void> {
-  const config = loadConfig(options.config);
-  if (!config.ok) return refuseToStart(config.reason);
-  const edge = edgeAddress(config.value.edge, process.env);
-  if (!edge.ok) return refuseToStart(edge.reason);
+async function run(options: Places): Promise<void> {
+  const settings = loadSettings(options);
+  if (!settings.ok) return refuseToStart(settings.reason);
+  const { config, edge } = settings.value;
   // Docker's processes inherit the environment, and have no use for this.
   delete process.env.DECKHAND_AGENT_TOKEN;
 
   let agent: Agent;
   try {
-    agent = new Agent(config.value, edge.value, options.state);
+    agent = new Agent(config, edge, options.state);
   } catch (error) {
     return refuseToStart(`cannot use the state folder ${options.state}: ${errorText(error)}`);
   }
   stopWhenAsked(agent);
-  log("info", "the agent started", { version: VERSION, edge: edge.value.url.origin, pid: process.pid });
+  log("info", "the agent started", { version: VERSION, edge: edge.url.origin, pid: process.pid });
   await agent.start();
 }
 

@@ -51,6 +51,8 @@ export const agentFrame = z.discriminatedUnion("type", [
     type: z.literal("hello"),
     protocol: z.int(),
     version: z.string().max(64),
+    /** Random for each run of the agent, so that its doctor can tell whether it is the one connected. */
+    instance: z.string().max(64).optional(),
     /** What alerts may call this machine: its hostname and its addresses. */
     aliases: z.array(z.string().max(255)).max(32),
     /** Optional abilities, such as `loki`. */
@@ -83,6 +85,8 @@ export const edgeFrame = z.discriminatedUnion("type", [
   /** `now` is the edge's clock, in epoch milliseconds, which every deadline uses. */
   z.object({ type: z.literal("welcome"), protocol: z.int(), host: z.string(), now: z.number() }),
   z.object({ type: z.literal("request"), id: frameId, call: toolCall }),
+  /** Asks for a sign of life, at once. An older agent's `error`, which carries the id, is one too. */
+  z.object({ type: z.literal("probe"), id: frameId }),
   /** `deadline` is the last moment at which it may start. */
   z.object({ type: z.literal("command"), id: frameId, deadline: z.number(), command }),
   /** The report is on disk. */

@@ -70,12 +70,12 @@ function greet(
   host: string,
   hello: AgentFrame & { type: "hello" },
 ): void {
-  const { protocol, version, aliases, features, docker } = hello;
+  const { protocol, version, instance, aliases, features, docker } = hello;
   if (protocol !== PROTOCOL_VERSION) {
     const reason = `the edge speaks protocol ${PROTOCOL_VERSION}, not ${protocol}`;
     return services.link.drop(socket, CLOSE_CODES.unsupportedProtocol, reason);
   }
-  services.hosts.update(host, { version, aliases, features, docker, connectedAt: Date.now() });
+  services.hosts.update(host, { version, instance, aliases, features, docker, connectedAt: Date.now() });
   services.link.greet(socket);
   reply(socket, { type: "welcome", protocol: PROTOCOL_VERSION, host, now: Date.now() });
   for (const entry of services.ledger.unsettled(host)) sendCommand(services, entry);

@@ -11,6 +11,8 @@ import { duration } from "../wording.ts";
 import { Turns } from "../turns.ts";
 
 const ANSWER_DEADLINE_MS = CONTROL_DEADLINE_MS + 5000;
+/** How long an agent waits to get in, where the one before it vanished without closing its socket. */
+const PROBE_DEADLINE_MS = 4000;
 const READS_AT_ONCE = 8;
 
 /** Kept on the socket, so that it outlives hibernation. */
@@ -99,12 +101,19 @@ export class HostLink {
     const checked = toolCall.safeParse(call);
     if (!checked.success)
       return fail("refused", `the request is not allowed (${checked.error.issues[0]?.message})`);
-    const request = (): Promise<Outcome<unknown>> => this.#request(host, checked.data);
+    const request = (): Promise<Outcome<unknown>> =>
+      this.#request(host, (id) => ({ type: "request", id, call: checked.data }), ANSWER_DEADLINE_MS);
     const outcome = await (urgent ? request() : this.#turnsOf(host).take(request));
     if (!outcome.ok) return outcome;
     const value = toolResults[call.tool].safeParse(outcome.value);
     if (!value.success) return fail("failed", `the agent on ${host} sent an answer that could not be read`);
     return succeed(value.data as ToolResult<Call["tool"]>);
+  }
+
+  /** Whether a live agent holds the host's socket. It needs nothing of Docker. */
+  async answersProbe(host: string): Promise<boolean> {
+    const outcome = await this.#request(host, (id) => ({ type: "probe", id }), PROBE_DEADLINE_MS);
+    return outcome.ok || outcome.kind === "refused";
   }
 
   /** Hands an outcome to the read that is waiting for it, if this host was the one asked. */
@@ -115,16 +124,19 @@ export class HostLink {
     return true;
   }
 
-  #request(host: string, call: ToolCall): Promise<Outcome<unknown>> {
+  #request(
+    host: string,
+    frameWith: (id: string) => EdgeFrame,
+    deadlineMs: number,
+  ): Promise<Outcome<unknown>> {
     const socket = this.#socket(host);
     if (!socket) return Promise.resolve(fail("offline", `the agent on ${host} is offline`));
     return new Promise((resolve) => {
       const id = newId();
       // The timer also keeps the object awake, which a bare promise would not.
       const timer = setTimeout(
-        () =>
-          finish(fail("timed_out", `the agent on ${host} did not answer in ${duration(ANSWER_DEADLINE_MS)}`)),
-        ANSWER_DEADLINE_MS,
+        () => finish(fail("timed_out", `the agent on ${host} did not answer in ${duration(deadlineMs)}`)),
+        deadlineMs,
       );
       const finish = (outcome: Outcome<unknown>): void => {
         clearTimeout(timer);
@@ -132,7 +144,7 @@ export class HostLink {
         resolve(outcome);
       };
       this.#pending.set(id, { host, socket, finish });
-      socket.send(JSON.stringify({ type: "request", id, call } satisfies EdgeFrame));
+      socket.send(JSON.stringify(frameWith(id)));
     });
   }
 

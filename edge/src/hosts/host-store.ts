@@ -29,6 +29,9 @@ export interface Host {
   tasks?: TaskOffer;
   /** Set when its socket is lost, until it connects again. */
   lastHeardAt?: number;
+  instance?: string;
+  /** When a second agent with its token was last turned away. */
+  cloneRefusedAt?: number;
   outages?: { silent?: Outage; docker?: Outage };
 }
 
@@ -42,6 +45,11 @@ export class HostStore {
   /** Gives the token of the new host's agent. Only its hash is kept. */
   add(name: string): string {
     const token = newSecret();
+    this.addWithHash(name, digest(token));
+    return token;
+  }
+
+  addWithHash(name: string, tokenHash: string): void {
     const host: Host = {
       name,
       version: null,
@@ -51,8 +59,11 @@ export class HostStore {
       connectedAt: null,
       taughtAliases: [],
     };
-    this.#db.run("INSERT INTO hosts VALUES (?, ?, ?)", name, digest(token), JSON.stringify(host));
-    return token;
+    this.#db.run("INSERT INTO hosts VALUES (?, ?, ?)", name, tokenHash, JSON.stringify(host));
+  }
+
+  remove(name: string): void {
+    this.#db.run("DELETE FROM hosts WHERE name = ?", name);
   }
 
   replaceToken(name: string): string {

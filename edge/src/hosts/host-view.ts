@@ -1,8 +1,10 @@
 import { dockerStatus } from "@deckhand/shared/protocol";
 import { taskOffer } from "@deckhand/shared/tasks";
+import { VERSION, isOlder } from "@deckhand/shared/version";
 import * as z from "zod";
 import type { Services } from "../objects/services.ts";
 import { isoTime } from "../wording.ts";
+import { hasClone } from "./admission.ts";
 
 export const hostView = z
   .object({
@@ -11,13 +13,16 @@ export const hostView = z
     docker: dockerStatus,
     tasks: taskOffer.nullable(),
     version: z.string().nullable(),
+    behind: z.boolean().meta({ description: "Its agent is older than the edge." }),
+    cloned: z.boolean().meta({ description: "A second agent with its token is being refused." }),
     connectedAt: z.string().nullable(),
   })
   .meta({ id: "Host" });
 export type HostView = z.infer<typeof hostView>;
 
 export function viewHosts({ hosts, link }: Services): HostView[] {
-  return hosts.all().map(({ name, docker, tasks, version, connectedAt }) => {
+  return hosts.all().map((host) => {
+    const { name, docker, tasks, version, connectedAt } = host;
     const online = link.isOnline(name);
     return {
       name,
@@ -26,6 +31,8 @@ export function viewHosts({ hosts, link }: Services): HostView[] {
       docker: online || connectedAt === null ? docker : { ok: false, reason: "its agent is offline" },
       tasks: tasks ?? null,
       version,
+      behind: version !== null && isOlder(version, VERSION),
+      cloned: hasClone(host),
       connectedAt: connectedAt === null ? null : isoTime(connectedAt),
     };
   });

@@ -1,19 +1,13 @@
+import { hostName } from "@deckhand/shared/enrolment";
 import { AGENT_PATH } from "@deckhand/shared/protocol";
 import { createRoute } from "@hono/zod-openapi";
 import * as z from "zod";
 import { Refusal } from "../api/refusal.ts";
 import { json, jsonBody, newRouter, refusals } from "../api/router.ts";
 import { bearerToken, needs } from "../auth/tokens.ts";
+import { admitAgent, hostOfToken } from "./admission.ts";
 import { hostView, viewHosts } from "./host-view.ts";
-
-export const hostName = z
-  .string()
-  .trim()
-  .toLowerCase()
-  .regex(
-    /^[a-z0-9][a-z0-9_.-]{0,62}$/,
-    "a host's name is up to 63 letters, digits, dots, dashes and underscores",
-  );
+import { membershipRoutes } from "./membership-routes.ts";
 
 export const hostRoutes = newRouter();
 
@@ -54,10 +48,11 @@ hostRoutes.openapi(
 );
 
 hostRoutes.get(AGENT_PATH, (c) => {
-  const host = c.env.hosts.withToken(bearerToken(c) ?? "");
-  if (!host) throw new Refusal(401, "unauthorized", "The agent's token is missing or wrong.");
+  hostOfToken(c.env, bearerToken(c));
   if (c.req.header("upgrade")?.toLowerCase() !== "websocket") {
     throw new Refusal(426, "upgrade_required", "This route is a WebSocket.");
   }
-  return c.env.link.accept(host.name);
+  return admitAgent(c.env, bearerToken(c));
 });
+
+hostRoutes.route("/", membershipRoutes);

@@ -4,6 +4,7 @@ import { BOARD_TABLES } from "../board/board-status.ts";
 import { RESTART_TABLES } from "../diagnosis/memory/restart-history.ts";
 import { BUDGET_TABLES } from "../diagnosis/model/token-budget.ts";
 import { RUNBOOK_TABLES } from "../diagnosis/runbooks/runbook-store.ts";
+import { ENROLMENT_TABLES } from "../hosts/enrolment-store.ts";
 import { HOST_TABLES } from "../hosts/host-store.ts";
 import { LEDGER_TABLES } from "../hosts/ledger.ts";
 import { CAUSE_INDEX, INCIDENT_TABLES } from "../incidents/incident-store.ts";
@@ -29,4 +30,5 @@ export const FLEET_MIGRATIONS: Migration[] = [
   },
   { number: 4, sql: CAUSE_INDEX + REPORT_TABLES },
   { number: 5, sql: OUTBOX_EDITS + NOTIFY_STATE_TABLES + TOLD_TABLES + SILENCE_TABLES + CHAT_TABLES },
+  { number: 6, sql: ENROLMENT_TABLES },
 ];

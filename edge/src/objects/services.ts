@@ -5,6 +5,7 @@ import type { RestartHistory } from "../diagnosis/memory/restart-history.ts";
 import type { ModelClient } from "../diagnosis/model/model-client.ts";
 import type { RunbookStore } from "../diagnosis/runbooks/runbook-store.ts";
 import type { GitHubClient } from "../github/github-client.ts";
+import type { EnrolmentStore } from "../hosts/enrolment-store.ts";
 import type { HostLink } from "../hosts/host-link.ts";
 import type { HostStore } from "../hosts/host-store.ts";
 import type { Ledger } from "../hosts/ledger.ts";
@@ -45,6 +46,7 @@ export interface Services {
   readonly jobs: Jobs<JobKind>;
   readonly passes: Passes;
   readonly hosts: HostStore;
+  readonly enrolments: EnrolmentStore;
   readonly link: HostLink;
   readonly ledger: Ledger;
   readonly alerts: AlertStore;

@@ -11,6 +11,7 @@ import { TokenBudget } from "../diagnosis/model/token-budget.ts";
 import { BUILT_IN_RUNBOOKS } from "../diagnosis/runbooks/built-in.ts";
 import { RunbookStore } from "../diagnosis/runbooks/runbook-store.ts";
 import { GitHubClient } from "../github/github-client.ts";
+import { EnrolmentStore } from "../hosts/enrolment-store.ts";
 import { HostLink } from "../hosts/host-link.ts";
 import { HostStore } from "../hosts/host-store.ts";
 import { Ledger } from "../hosts/ledger.ts";
@@ -69,6 +70,7 @@ export function wire(ctx: DurableObjectState, env: object): Services {
     }),
     passes: new Passes(db),
     hosts: new HostStore(db),
+    enrolments: new EnrolmentStore(db),
     link: new HostLink(ctx, (host, lastHeardAt) => {
       services.hosts.update(host, { lastHeardAt });
       followHost(services, host);

@@ -1,12 +1,16 @@
 import type { TaskOffer } from "@deckhand/shared/tasks";
 import type { JSX } from "hono/jsx/jsx-runtime";
 import { newRouter } from "../api/router.ts";
+import { publicOrigin } from "../auth/session.ts";
 import { type HostView, viewHosts } from "../hosts/host-view.ts";
 import { count, listed, sentence } from "../wording.ts";
+import { AgentAdvice, BehindMark, EnrolmentForm, RevokeButton, enrolmentPages } from "./hosts/enrolment.tsx";
 import { Layout } from "./parts/layout.tsx";
 import { Badge, Time } from "./parts/marks.tsx";
 
 export const hostPages = newRouter();
+
+hostPages.route("/", enrolmentPages);
 
 hostPages.get("/hosts", (c) => {
   const hosts = viewHosts(c.env);
@@ -19,16 +23,18 @@ hostPages.get("/hosts", (c) => {
         ) : (
           <ul class="rows">
             {hosts.map((host) => (
-              <HostRow {...host} />
+              <HostRow host={host} origin={publicOrigin(c)} />
             ))}
           </ul>
         )}
       </section>
+      <EnrolmentForm />
     </Layout>,
   );
 });
 
-function HostRow({ name, online, docker, tasks, version, connectedAt }: HostView): JSX.Element {
+function HostRow({ host, origin }: { host: HostView; origin: string }): JSX.Element {
+  const { name, online, docker, tasks, version, connectedAt } = host;
   return (
     <li class="row">
       <p class="heading">
@@ -36,6 +42,7 @@ function HostRow({ name, online, docker, tasks, version, connectedAt }: HostView
         <Badge tone={online ? (docker.ok ? "good" : "warn") : "bad"}>
           {online ? (docker.ok ? "Online" : "Docker down") : "Offline"}
         </Badge>
+        <BehindMark behind={host.behind} />
       </p>
       <p>{docker.ok ? "Docker answers." : sentence(docker.reason ?? "Docker does not answer")}</p>
       {tasks && tasks.profiles.length > 0 && <Offer {...tasks} />}
@@ -44,6 +51,8 @@ function HostRow({ name, online, docker, tasks, version, connectedAt }: HostView
           Agent {version}, last connected <Time at={connectedAt} />
         </p>
       )}
+      <AgentAdvice host={host} origin={origin} />
+      <RevokeButton name={name} />
     </li>
   );
 }

@@ -14,7 +14,11 @@ const LOOPBACK = /^(?:localhost|127(?:\.\d+){3}|\[::1\])$/;
 export function edgeAddress(file: Config["edge"], environment: NodeJS.ProcessEnv): Outcome<EdgeAddress> {
   const address = environment.DECKHAND_URL?.trim() || file.url;
   const token = environment.DECKHAND_AGENT_TOKEN?.trim() || file.token;
-  if (!address) return fail("failed", "no edge address: set DECKHAND_URL, or url under [edge] in the config");
+  if (!address)
+    return fail(
+      "failed",
+      "no edge address: set DECKHAND_URL, or url under [edge] in the config, or run `deckhand-agent enroll`",
+    );
   if (!token)
     return fail("failed", "no token: set DECKHAND_AGENT_TOKEN, or token under [edge] in the config");
   if (!/^[!-~]+$/.test(token)) {

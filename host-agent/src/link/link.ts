@@ -1,3 +1,5 @@
+import { CLONE_FIX } from "@deckhand/shared/enrolment";
+import { succeed } from "@deckhand/shared/outcome";
 import {
   type AgentFrame,
   CLOSE_CODES,
@@ -94,11 +96,7 @@ export class Link {
       silence.refresh();
       this.#receive(data.toString());
     });
-    socket.on("unexpected-response", (_, { statusCode }) =>
-      giveUp(
-        statusCode === 401 ? "the edge does not accept this token" : `the edge answered HTTP ${statusCode}`,
-      ),
-    );
+    socket.on("unexpected-response", (_, { statusCode }) => giveUp(describeRefusal(statusCode)));
     socket.on("error", (error: NodeJS.ErrnoException) => (problem ??= error.message || error.code));
     socket.on("close", (code, reason) => {
       clearTimeout(silence);
@@ -126,6 +124,7 @@ export class Link {
     if (!parsed.ok) return this.send({ type: "error", message: parsed.reason, id: parsed.id });
     const frame = parsed.value;
     if (frame.type === "welcome") return this.#begin(frame);
+    if (frame.type === "probe") return this.send({ type: "result", id: frame.id, outcome: succeed(null) });
     if (frame.type === "ack") return this.#handlers.onSettled?.(frame.id);
     if (frame.type === "error") {
       if (frame.id) this.#handlers.onSettled?.(frame.id);
@@ -167,4 +166,10 @@ export class Link {
     log("warn", "not connected to the edge", { reason, retryInMs });
     this.#retry = setTimeout(() => this.connect(), retryInMs);
   }
+}
+
+function describeRefusal(status: number | undefined): string {
+  if (status === 401) return "the edge does not accept this token";
+  if (status === 409) return `another agent is connected with this host's token. ${CLONE_FIX}`;
+  return `the edge answered HTTP ${status}`;
 }

@@ -21,7 +21,11 @@ interface Claim {
 }
 
 /** Launches a container exactly as a task is launched, and has it try to reach the check's own listeners. */
-export async function sandboxCheck(host: Host, isolation: Isolation): Promise<void> {
+export async function sandboxCheck(
+  host: Host,
+  isolation: Isolation,
+  print: (line: string) => void = console.log,
+): Promise<void> {
   const refusal = await isolation.confirm();
   if (refusal) throw new Error(refusal.reason);
   await removeListeners(host);
@@ -32,11 +36,11 @@ export async function sandboxCheck(host: Host, isolation: Isolation): Promise<vo
     const wrong = claims.filter(({ about, attempts, isAllowed = false }) => {
       const wasReached = reached.splice(0, attempts.length).includes(true);
       const holds = attempts.length > 0 && wasReached === isAllowed;
-      console.log(`${holds ? "ok    " : "FAILED"}  ${wasReached ? "reached" : "blocked"}  ${about}`);
+      print(`${holds ? "ok    " : "FAILED"}  ${wasReached ? "reached" : "blocked"}  ${about}`);
       return !holds;
     });
     if (wrong.length > 0) throw new Error("the sandbox does not isolate tasks as it should: do not run any");
-    console.log("The sandbox isolates tasks.");
+    print("The sandbox isolates tasks.");
   } finally {
     await removeListeners(host);
   }

@@ -6,6 +6,7 @@ import { DEFAULT_TASK_IMAGE } from "../config/profile.ts";
 import { DockerProcesses } from "../docker/processes.ts";
 import { runGateway } from "../gateway/gateway.ts";
 import { errorText } from "../log.ts";
+import { configOption, stateOption } from "../places.ts";
 import { type Host, openHost } from "../sandbox/host.ts";
 import { Isolation } from "../sandbox/isolation.ts";
 import { Telemetry } from "../sandbox/telemetry.ts";
@@ -22,7 +23,7 @@ interface Places {
   state: string;
 }
 
-export function sandboxCommand(defaultState: string): Command {
+export function sandboxCommand(): Command {
   const sandbox = new Command("sandbox").description("set up and check the sandbox that tasks run in");
   const subcommand = <Options>(
     name: string,
@@ -32,8 +33,8 @@ export function sandboxCommand(defaultState: string): Command {
     sandbox
       .command(name)
       .description(about)
-      .option("--config <file>", "this host's agent.toml", "agent.toml")
-      .option("--state <dir>", "the state folder that the agent runs with", defaultState)
+      .addOption(configOption().default("agent.toml"))
+      .addOption(stateOption())
       .action((options: Options) => action(options).catch(reportFailure));
 
   subcommand("init", "build the images, write a profile, store the credentials and run a trial", init)

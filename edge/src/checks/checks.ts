@@ -1,0 +1,29 @@
+import type { Check } from "@deckhand/shared/checks";
+import { CHANNEL_NAMES } from "../notify/channels.ts";
+import type { Services } from "../objects/services.ts";
+import { checkBoard } from "./board.ts";
+import { checkChannel } from "./channels.ts";
+import { checkHosts } from "./hosts.ts";
+import { checkModel } from "./model.ts";
+
+export const PARTS = ["hosts", "model", "board", ...CHANNEL_NAMES] as const;
+type Part = (typeof PARTS)[number];
+
+export interface CheckOrder {
+  only?: Part[];
+  /** Send a message on each channel, even where it can be checked without one. */
+  send: boolean;
+  by: string;
+  origin: string;
+}
+
+/** Tries everything that the edge talks to, all at once. */
+export async function runChecks(services: Services, order: CheckOrder): Promise<Check[]> {
+  const run = (part: Part): Promise<Check | Check[]> => {
+    if (part === "hosts") return checkHosts(services, order.origin);
+    if (part === "model") return checkModel(services);
+    return part === "board" ? checkBoard(services) : checkChannel(services, part, order);
+  };
+  const wanted = PARTS.filter((part) => order.only?.includes(part) ?? true);
+  return (await Promise.all(wanted.map(run))).flat();
+}

@@ -1,0 +1,37 @@
+import { CLONE_FIX } from "@deckhand/shared/enrolment";
+import { Refusal } from "../api/refusal.ts";
+import { log } from "../log.ts";
+import type { Services } from "../objects/services.ts";
+import type { Host } from "./host-store.ts";
+
+/** A refused agent keeps trying, and each try need not cost a write. */
+const NOTE_CLONE_EVERY_MS = 60_000;
+
+export function hostOfToken({ hosts }: Services, token: string | undefined): Host {
+  const host = hosts.withToken(token ?? "");
+  if (!host) throw new Refusal(401, "unauthorized", "The agent's token is missing, wrong or revoked.");
+  return host;
+}
+
+/**
+ * Gives an agent its host's socket, unless the agent that holds it still answers. A cloned machine
+ * shares everything that could identify it, so only that answer tells a clone from a restart.
+ */
+export async function admitAgent(services: Services, token: string | undefined): Promise<Response> {
+  const { hosts, link, live } = services;
+  const isHeld = await link.answersProbe(hostOfToken(services, token).name);
+  // Again, since it may have been revoked during the probe.
+  const { name, cloneRefusedAt = 0 } = hostOfToken(services, token);
+  if (!isHeld) return link.accept(name);
+
+  if (Date.now() - cloneRefusedAt > NOTE_CLONE_EVERY_MS) {
+    hosts.update(name, { cloneRefusedAt: Date.now() });
+    live.changed();
+    log("warn", "a second agent has this host's token, and was refused", { host: name });
+  }
+  throw new Refusal(409, "duplicate_agent", `Another agent is connected as ${name}. ${CLONE_FIX}`);
+}
+
+export function hasClone({ cloneRefusedAt = 0 }: Host): boolean {
+  return Date.now() - cloneRefusedAt < 2 * NOTE_CLONE_EVERY_MS;
+}

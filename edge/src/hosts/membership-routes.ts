@@ -1,0 +1,68 @@
+import { ENROL_PATH, STANDING_PATH, enrolRequest, hostName, standing } from "@deckhand/shared/enrolment";
+import { VERSION } from "@deckhand/shared/version";
+import { createRoute } from "@hono/zod-openapi";
+import * as z from "zod";
+import { json, jsonBody, newRouter, refusals } from "../api/router.ts";
+import { publicOrigin } from "../auth/session.ts";
+import { bearerToken, needs } from "../auth/tokens.ts";
+import { hostOfToken } from "./admission.ts";
+import { enrolHost, enrolment, enrolmentRequest, inviteHost, revokeHost } from "./membership.ts";
+
+export const membershipRoutes = newRouter();
+
+const named = z.object({ name: z.string() });
+
+membershipRoutes.openapi(
+  createRoute({
+    method: "post",
+    path: "/api/enrolments",
+    summary: "Make the line that installs the agent on one host",
+    ...needs("operator"),
+    request: { body: jsonBody(enrolmentRequest) },
+    responses: { 201: json("The line and its one-time token, shown this once.", enrolment), ...refusals },
+  }),
+  (c) => c.json(inviteHost(c.env, c.req.valid("json"), publicOrigin(c)), 201),
+);
+
+membershipRoutes.openapi(
+  createRoute({
+    method: "delete",
+    path: "/api/hosts/{name}",
+    summary: "Revoke a host: drop its connection, end its token and cancel its running tasks",
+    ...needs("operator"),
+    request: { params: z.object({ name: hostName }) },
+    responses: { 200: json("It is revoked.", named), ...refusals },
+  }),
+  (c) => {
+    const { name } = c.req.valid("param");
+    revokeHost(c.env, name, c.get("actor"));
+    return c.json({ name }, 200);
+  },
+);
+
+membershipRoutes.openapi(
+  createRoute({
+    method: "post",
+    path: ENROL_PATH,
+    summary: "Spend an enrolment token. `deckhand-agent enroll` calls this",
+    security: [{ bearer: [] }],
+    request: { body: jsonBody(enrolRequest) },
+    responses: { 201: json("The new host.", named), ...refusals },
+  }),
+  (c) => c.json({ name: enrolHost(c.env, bearerToken(c) ?? "", c.req.valid("json")) }, 201),
+);
+
+membershipRoutes.openapi(
+  createRoute({
+    method: "get",
+    path: STANDING_PATH,
+    summary: "What the edge knows of the host whose agent token this is",
+    security: [{ bearer: [] }],
+    responses: { 200: json("The host.", standing), ...refusals },
+  }),
+  (c) => {
+    const { name, instance = null, docker } = hostOfToken(c.env, bearerToken(c));
+    const online = c.env.link.isOnline(name);
+    return c.json({ name, online, instance, docker, edgeVersion: VERSION, now: Date.now() }, 200);
+  },
+);

@@ -1,0 +1,84 @@
+import { type enrolRequest, hostName } from "@deckhand/shared/enrolment";
+import * as z from "zod";
+import { Refusal } from "../api/refusal.ts";
+import { parameter } from "../api/router.ts";
+import { installCommand } from "../install/command.ts";
+import { log } from "../log.ts";
+import type { Services } from "../objects/services.ts";
+import { cancelTask } from "../tasks/actions.ts";
+import { isoTime } from "../wording.ts";
+
+// How a host joins the fleet and leaves it, by API or page alike.
+
+export const enrolmentRequest = z.object({
+  name: parameter(hostName).meta({ description: "Left out, the machine's hostname." }),
+  seconds: z.int().min(1).max(604_800).default(3600).meta({ description: "How long the token lasts." }),
+});
+
+export const enrolment = z
+  .object({ token: z.string(), command: z.string(), expiresAt: z.string() })
+  .meta({ id: "Enrolment" });
+export type Enrolment = z.infer<typeof enrolment>;
+
+export function inviteHost(
+  services: Services,
+  { name, seconds }: z.infer<typeof enrolmentRequest>,
+  origin: string,
+): Enrolment {
+  if (name) refuseTakenName(services, name, "choose another name");
+  const expiresAt = Date.now() + seconds * 1000;
+  const token = services.enrolments.issue(name ?? null, expiresAt);
+  return { token, command: installCommand(origin, `--token ${token}`), expiresAt: isoTime(expiresAt) };
+}
+
+/** Returns the new host's name. A refusal leaves the token unspent. */
+export function enrolHost(services: Services, token: string, request: z.infer<typeof enrolRequest>): string {
+  const { db, enrolments, hosts, live } = services;
+  const invited = enrolments.find(token);
+  if (!invited) {
+    throw new Refusal(
+      401,
+      "unauthorized",
+      "The enrolment token is wrong, used or expired. Make a new install line on the hosts page.",
+    );
+  }
+  const name = invited.name ?? request.name;
+  refuseTakenName(services, name, invited.name ? "make a new install line" : "add --name NAME to the line");
+  db.transaction(() => {
+    enrolments.spend(token);
+    hosts.addWithHash(name, request.tokenHash);
+  });
+  live.changed();
+  log("info", "a host enrolled", { host: name });
+  return name;
+}
+
+/** Forgets a host and its token, and drops its socket. Its incidents stay. */
+export function revokeHost(services: Services, name: string, by: string): void {
+  const { db, hosts, jobs, ledger, link, live, tasks } = services;
+  if (!hosts.get(name)) throw new Refusal(404, "not_found", `There is no host named ${name}.`);
+  link.disconnect(name, "this host was revoked");
+  db.transaction(() => {
+    // They would wait for ever, since a silent host's task is never given to another.
+    for (const task of tasks.active().filter(({ place }) => place?.host === name))
+      cancelTask(services, task, `${by} revoked its host, ${name}.`);
+    // Another machine may take the name, and must not be sent these.
+    for (const { id, job } of ledger.unsettled(name)) {
+      ledger.settle(id, { ok: false, kind: "unknown", reason: `the host ${name} was revoked` });
+      jobs.schedule(job.kind, job.subject);
+    }
+    hosts.remove(name);
+    jobs.schedule("queue", "");
+  });
+  live.changed();
+  log("info", "a host was revoked", { host: name, by });
+}
+
+function refuseTakenName({ hosts }: Services, name: string, otherWay: string): void {
+  if (hosts.get(name))
+    throw new Refusal(
+      409,
+      "host_exists",
+      `There is already a host named ${name}. Revoke it, or ${otherWay}.`,
+    );
+}

@@ -1,0 +1,39 @@
+import { VERSION } from "@deckhand/shared/version";
+import agentBundle from "../../../dist/deckhand-agent.js";
+import { newRouter } from "../api/router.ts";
+import { publicOrigin } from "../auth/session.ts";
+import { digest } from "../storage/ids.ts";
+import { SCRIPT_PATH, shellSafe } from "./command.ts";
+import account from "./script/account.sh";
+import download from "./script/download.sh";
+import files from "./script/files.sh";
+import main from "./script/main.sh";
+import service from "./script/service.sh";
+
+export const installRoutes = newRouter();
+
+let agentHash: string | undefined;
+
+installRoutes.get(SCRIPT_PATH, (c) => {
+  agentHash ??= digest(agentBundle);
+  const parts = [download, account, files, service, main].map((part) =>
+    part.replace(/^# shellcheck .*\n/, ""),
+  );
+  return c.text(`#!/bin/sh
+# Installs, upgrades or removes the Deckhand agent. --help lists the options.
+# It is one block, so a download that is cut off runs none of it.
+{
+set -eu
+
+EDGE='${shellSafe(publicOrigin(c))}'
+VERSION='${VERSION}'
+AGENT_SHA256='${agentHash}'
+
+${parts.join("\n")}
+# When the script comes through a pipe, no command may read from it.
+main "$@" </dev/null
+}
+`);
+});
+
+installRoutes.get("/install/deckhand-agent.mjs", (c) => c.text(agentBundle));

@@ -1,0 +1,83 @@
+# shellcheck shell=sh disable=SC2154
+# What goes on the disk. Each file is renamed into place, so that none is ever half there.
+
+# Writes standard input to a file: put FILE MODE OWNER
+put() {
+  cat >"$1.new"
+  chmod "$2" "$1.new"
+  chown "$3" "$1.new"
+  mv -f "$1.new" "$1"
+}
+
+place_program() {
+  mkdir -p "$HOME_FOLDER" "$STATE" "${COMMAND%/*}"
+  chown "$NAME:$NAME" "$STATE"
+  chmod 700 "$STATE"
+  if [ -e "$work/node" ]; then put "$HOME_FOLDER/node" 755 0:0 <"$work/node"; fi
+  put "$HOME_FOLDER/agent.mjs" 644 0:0 <"$work/agent.mjs"
+  put "$COMMAND" 755 0:0 <<END
+#!/bin/sh
+# Runs the agent as its own user, with its own config and state. An upgrade replaces this file.
+[ -x $STATE ] || { echo "$NAME: run this with sudo" >&2; exit 1; }
+set -a
+DECKHAND_AGENT_USER=$NAME DECKHAND_AGENT_CONFIG=$CONFIG/agent.toml DECKHAND_AGENT_STATE=$STATE HOME=$STATE
+[ ! -r $CONFIG/environment ] || . $CONFIG/environment
+cd /
+# The flags keep the heap small.
+exec '$node' --optimize-for-size --no-opt --no-maglev $HOME_FOLDER/agent.mjs "\$@"
+END
+}
+
+place_config() {
+  mkdir -p "$CONFIG"
+  chown "0:$NAME" "$CONFIG"
+  chmod 750 "$CONFIG"
+  if [ -e "$CONFIG/agent.toml" ]; then
+    say "Keeping $CONFIG/agent.toml"
+    return
+  fi
+  say "Writing $CONFIG/agent.toml"
+  # Its own, since `sandbox init` adds to it. The service itself sees /etc read-only.
+  put "$CONFIG/agent.toml" 600 "$NAME:$NAME" <<'END'
+# What Deckhand may do on this host. Nothing on the edge can widen it.
+# After a change: sudo deckhand-agent doctor && sudo systemctl restart deckhand-agent
+# A pattern matches a whole container name, * stands for any characters, and deny wins.
+
+[restart]
+## Which containers may be restarted, once a person approves.
+# allow = ["*"]
+# deny = ["postgres", "*-db"]
+# max_per_hour = 6
+
+[logs]
+## Whose logs may leave this host, redacted.
+# allow = ["*"]
+# deny = ["vault"]
+
+[watch]
+## Open incidents from Docker's own events, with no alert.
+# enabled = true
+# deny = ["ci-*"]
+
+[loki]
+## For the logs of containers that are gone.
+# url = "http://localhost:3100"
+# label = "container"
+
+## To let this host run coding tasks: sudo deckhand-agent sandbox init
+END
+}
+
+# The gateway, networks and volumes that `sandbox init` and tasks made, known by this agent's label.
+remove_sandbox() {
+  if [ ! -s "$STATE/id" ] || ! has docker; then return; fi
+  ours=label=deckhand.agent=$(cat "$STATE/id")
+  (
+    set -a
+    # shellcheck source=/dev/null
+    [ ! -r "$CONFIG/environment" ] || . "$CONFIG/environment"
+    docker ps -aq --filter "$ours" | xargs -r docker rm -f &&
+      docker network ls -q --filter "$ours" | xargs -r docker network rm &&
+      docker volume ls -q --filter "$ours" | xargs -r docker volume rm
+  ) >/dev/null || say "Some of the sandbox is left. Docker lists it with --filter $ours"
+}

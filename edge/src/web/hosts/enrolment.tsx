@@ -1,0 +1,110 @@
+import { hostName } from "@deckhand/shared/enrolment";
+import { VERSION } from "@deckhand/shared/version";
+import type { JSX } from "hono/jsx/jsx-runtime";
+import { asRefusal } from "../../api/refusal.ts";
+import { newRouter } from "../../api/router.ts";
+import { publicOrigin } from "../../auth/session.ts";
+import type { HostView } from "../../hosts/host-view.ts";
+import { type Enrolment, enrolmentRequest, inviteHost, revokeHost } from "../../hosts/membership.ts";
+import { installCommand } from "../../install/command.ts";
+import { readForm } from "../parts/form.ts";
+import { Layout } from "../parts/layout.tsx";
+import { Badge, Time } from "../parts/marks.tsx";
+
+export const enrolmentPages = newRouter();
+
+// A page of its own, and not a live one: the line is shown once, and a refresh would wipe it.
+enrolmentPages.post("/hosts/enrolments", async (c) => {
+  const { name } = await readForm(c);
+  const page = (content: JSX.Element): JSX.Element => (
+    <Layout title="Add a host" section="Hosts">
+      <h1>Add a host</h1>
+      {content}
+    </Layout>
+  );
+  try {
+    const made = inviteHost(c.env, enrolmentRequest.parse({ name }), publicOrigin(c));
+    return c.html(page(<InstallLine {...made} origin={publicOrigin(c)} />), 201);
+  } catch (error) {
+    const { message, status } = asRefusal(error);
+    return c.html(page(<EnrolmentForm name={name} problem={message} />), status);
+  }
+});
+
+enrolmentPages.post("/hosts/:name/revoke", (c) => {
+  revokeHost(c.env, hostName.parse(c.req.param("name")), c.get("actor"));
+  return c.redirect("/hosts", 303);
+});
+
+export function EnrolmentForm({ name, problem }: { name?: string; problem?: string }): JSX.Element {
+  return (
+    <form id="enrolment" class="card" method="post" action="/hosts/enrolments">
+      {problem && (
+        <p class="banner bad" role="alert">
+          {problem}
+        </p>
+      )}
+      <label for="new-host">The new host's name</label>
+      <input id="new-host" name="name" placeholder="Its hostname" autocapitalize="none" value={name} />
+      <button class="primary">Make an install line</button>
+    </form>
+  );
+}
+
+function InstallLine({ command, expiresAt, origin }: Enrolment & { origin: string }): JSX.Element {
+  const { protocol, hostname } = new URL(origin);
+  return (
+    <section class="card">
+      <p>Run this on the host. It needs Linux and Docker, and asks for sudo.</p>
+      <pre class="command">{command}</pre>
+      <p class="hint">
+        It works once, until <Time at={expiresAt} />, and is not shown again.
+      </p>
+      {protocol === "http:" && (
+        <p class="banner warn">
+          No other machine will use plain HTTP to {hostname}. Put Deckhand behind https and set
+          DECKHAND_PUBLIC_URL, or deploy it.
+        </p>
+      )}
+      <p>
+        <a href="/hosts">Watch it come online</a>
+      </p>
+    </section>
+  );
+}
+
+export function BehindMark({ behind }: Pick<HostView, "behind">): JSX.Element {
+  return <>{behind && <Badge tone="warn">Behind</Badge>}</>;
+}
+
+/** What a person should do about a host's agent, if anything. */
+export function AgentAdvice({ host, origin }: { host: HostView; origin: string }): JSX.Element {
+  return (
+    <>
+      {host.behind && (
+        <p class="hint">
+          Its agent {host.version} is behind the edge, {VERSION}, and still works. To upgrade, run on the
+          host: <code>{installCommand(origin)}</code>
+        </p>
+      )}
+      {host.cloned && (
+        <p class="banner warn">
+          A second agent has this host's token, and is being refused. If it is on a copy of this machine, run
+          a new install line there with <code>--new-identity</code>.
+        </p>
+      )}
+    </>
+  );
+}
+
+export function RevokeButton({ name }: Pick<HostView, "name">): JSX.Element {
+  return (
+    <details>
+      <summary>Revoke</summary>
+      <form method="post" action={`/hosts/${name}/revoke`}>
+        <p>Its agent is dropped at once, and its running tasks are cancelled. Its incidents stay.</p>
+        <button class="danger">Revoke {name}</button>
+      </form>
+    </details>
+  );
+}
