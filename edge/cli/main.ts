@@ -1,6 +1,8 @@
 import { VERSION } from "@deckhand/shared/version";
 import { Command } from "commander";
+import { configureCommand } from "./commands/configure.ts";
 import { deployCommand } from "./commands/deploy.ts";
+import { doctorCommand } from "./commands/doctor.ts";
 import { linkCommand } from "./commands/link.ts";
 import { runbooksCommand } from "./commands/runbooks.ts";
 import { silenceCommand } from "./commands/silence.ts";
@@ -14,6 +16,8 @@ const program = new Command("deckhand")
   .version(VERSION)
   .addCommand(startCommand)
   .addCommand(deployCommand)
+  .addCommand(configureCommand)
+  .addCommand(doctorCommand)
   .addCommand(linkCommand)
   .addCommand(runbooksCommand)
   .addCommand(tasksCommand)

@@ -19,12 +19,8 @@ const program = new Command("deckhand-agent")
 program
   .command("run")
   .description("connect to the edge and answer it until stopped")
-  .option("--config <file>", "this host's agent.toml")
-  .option(
-    "--state <dir>",
-    "where the restart journal, reports, tasks' steps and credentials are kept",
-    DEFAULT_STATE,
-  )
+  .addOption(configOption())
+  .addOption(stateOption())
   .addHelpText(
     "after",
     "\nDECKHAND_URL and DECKHAND_AGENT_TOKEN override [edge] url and token in the config,\nand those override what `enroll` stored.",

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { address, headerSafe, readVariables } from "../../src/variables.ts";
 import { readDeployment } from "../deploy/deployment.ts";
-import { dataFolder, readRecord } from "../local/data-folder.ts";
+import { type DataFolder, dataFolder, readRecord } from "../local/data-folder.ts";
 import { ApiClient } from "./api-client.ts";
 
 const variables = z.object({ DECKHAND_URL: address, DECKHAND_TOKEN: headerSafe });
@@ -29,8 +29,8 @@ export function findEdge(): Edge {
   if (named) return named;
 
   const data = dataFolder();
-  const local = readRecord(data.local, localRecord);
-  if (local) return { url: local.url, token: local.operatorToken, alertToken: local.alertToken };
+  const local = localEdge(data);
+  if (local) return local;
 
   const { url, operatorToken, alertToken } = readDeployment(data) ?? {};
   if (url && operatorToken) return { url, token: operatorToken, alertToken };
@@ -47,4 +47,9 @@ export function namedEdge(): Edge | undefined {
   // A stored token must never go to an address that it was not made for.
   if (url ?? token) throw new Error("Set both DECKHAND_URL and DECKHAND_TOKEN, or neither.");
   return undefined;
+}
+
+export function localEdge(data: DataFolder): Edge | undefined {
+  const local = readRecord(data.local, localRecord);
+  return local && { url: local.url, token: local.operatorToken, alertToken: local.alertToken };
 }

@@ -2,7 +2,7 @@
 // with process.exit, which would cut short the rest of `start`'s stopping.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { Miniflare } from "miniflare";
+import { Miniflare, type MiniflareOptions } from "miniflare";
 import { messageOf } from "../terminal.ts";
 import { workerConfig } from "../worker-config.ts";
 import type { RuntimeOrder, RuntimeReport } from "./runtime-messages.ts";
@@ -10,11 +10,12 @@ import type { RuntimeOrder, RuntimeReport } from "./runtime-messages.ts";
 let miniflare: Miniflare | undefined;
 
 process.once("disconnect", () => void Promise.resolve(miniflare?.dispose()).finally(() => process.exit()));
-process.once("message", (order: RuntimeOrder) => void serve(order).then((report) => process.send?.(report)));
+process.on("message", (order: RuntimeOrder) => void serve(order).then((report) => process.send?.(report)));
 
 async function serve(order: RuntimeOrder): Promise<RuntimeReport> {
   try {
-    miniflare = createMiniflare(order);
+    if (miniflare) await miniflare.setOptions(optionsFor(order));
+    else miniflare = new Miniflare(optionsFor(order));
     return { url: (await miniflare.ready).origin };
   } catch (error) {
     const taken = error instanceof Error && "code" in error && error.code === "ERR_ADDRESS_IN_USE";
@@ -26,14 +27,14 @@ async function serve(order: RuntimeOrder): Promise<RuntimeReport> {
   }
 }
 
-function createMiniflare({ port, stateFolder, variables }: RuntimeOrder): Miniflare {
+function optionsFor({ port, stateFolder, variables }: RuntimeOrder): MiniflareOptions {
   const contents = readFileSync(join(import.meta.dirname, "worker.js"), "utf8");
   const texts = Object.entries(variables).map(([name, value]) => [name, { type: "text", value }] as const);
   const objects = workerConfig.durable_objects.bindings.map(
     ({ name, class_name }) =>
       [name, { type: "durable-object", worker: workerConfig.name, exportName: class_name }] as const,
   );
-  return new Miniflare({
+  return {
     host: "127.0.0.1",
     port,
     cf: false,
@@ -53,5 +54,5 @@ function createMiniflare({ port, stateFolder, variables }: RuntimeOrder): Minifl
         },
       },
     ],
-  });
+  };
 }

@@ -1,4 +1,4 @@
-/** What `start` tells its runtime process. It goes over IPC, which keeps the secrets out of `ps`. */
+/** What `start` tells its runtime process, again whenever the settings change. It goes over IPC, which keeps the secrets out of `ps`. */
 export interface RuntimeOrder {
   port: number;
   stateFolder: string;

@@ -1,6 +1,7 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { type Child, keepRunning, startChild } from "./child.ts";
+import { followSettings } from "./follow-settings.ts";
 import type { Lifetime } from "./lifetime.ts";
 import { type LogFile, readLogLine } from "./log-file.ts";
 import { clearOrphan, recordRuntime } from "./orphan.ts";
@@ -17,15 +18,13 @@ export async function startRuntime(
 ): Promise<string> {
   await clearOrphan(data, lifetime.signal);
   lifetime.atEnd(() => rmSync(data.runtime, { force: true }));
-  const order: RuntimeOrder = {
-    port,
-    stateFolder: data.edgeState,
-    variables: {
-      ...edgeVariables,
-      DECKHAND_OPERATOR_TOKEN: tokens.operatorToken,
-      DECKHAND_ALERT_TOKEN: tokens.alertToken,
-    },
-  };
+  const withTokens = (variables: Record<string, string>): Record<string, string> => ({
+    ...variables,
+    DECKHAND_OPERATOR_TOKEN: tokens.operatorToken,
+    DECKHAND_ALERT_TOKEN: tokens.alertToken,
+  });
+  const order: RuntimeOrder = { port, stateFolder: data.edgeState, variables: withTokens(edgeVariables) };
+  let current: Child | undefined;
   const firstStart = Promise.withResolvers<string>();
   let hasServed = false;
 
@@ -37,7 +36,7 @@ export async function startRuntime(
   const launch = (): Child => {
     const program = join(import.meta.dirname, "local-runtime.js");
     const child = startChild([program], process.env, (line) => log.report("edge", readLogLine(line)));
-    child.process.once("message", (report: RuntimeReport) => {
+    child.process.on("message", (report: RuntimeReport) => {
       if ("failure" in report) {
         fail(report.failure);
         void child.stop();
@@ -50,8 +49,13 @@ export async function startRuntime(
       recordRuntime(data, { group: child.process.pid, url: report.url, operatorToken: tokens.operatorToken });
     });
     child.process.send(order);
-    return child;
+    return (current = child);
   };
+
+  followSettings(data, log, lifetime, (variables) => {
+    order.variables = withTokens(variables);
+    if (current?.process.connected) current.process.send(order);
+  });
 
   const onDeath = (how: string): void =>
     fail(hasServed ? `stopped (${how}); starting it again` : `The edge did not start (${how}).`);

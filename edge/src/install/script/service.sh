@@ -1,4 +1,4 @@
-# shellcheck shell=sh disable=SC2154
+# shellcheck shell=sh disable=SC2034,SC2154
 # Keeps the agent running: under systemd, or else in the background until the machine restarts.
 
 has_systemd() {
