@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { execa } from "execa";
 import { ensureBusyboxImage } from "../../edge/cli/engine/busybox-image.ts";
-import { ensurePrograms } from "../../edge/cli/engine/debian.ts";
+import { ensurePrograms, isRootOnDebian } from "../../edge/cli/engine/debian.ts";
 import { docker, engineEnvironment } from "../../edge/cli/engine/docker.ts";
 import { ensureEngine } from "../../edge/cli/engine/ensure-engine.ts";
 import { ensureCompose } from "./compose-program.ts";
@@ -13,6 +13,8 @@ export default async function setup() {
   await execa(process.execPath, [join(import.meta.dirname, "../../scripts/build.ts")]);
   await ensurePrograms({
     ps: "procps",
+    shellcheck: "shellcheck",
+    ...(isRootOnDebian() ? { curl: "curl", ip: "iproute2", "systemd-analyze": "systemd" } : {}),
     ...(process.env.CHROMIUM ? {} : { chromium: "chromium" }),
     ...(process.env.ALERTMANAGER ? {} : { "prometheus-alertmanager": "prometheus-alertmanager" }),
   });

@@ -99,9 +99,10 @@ ${toml}
   await mkdir(state);
 
   /** Runs `deckhand-agent sandbox …` for this host, with none of the developer's keys. It never throws. */
-  const cli = (args: string[], env: Record<string, string> = {}) => {
+  const cli = (args: string[], env: Record<string, string> = {}) => agentCli(["sandbox", ...args], env);
+  const agentCli = (args: string[], env: Record<string, string> = {}) => {
     const inherited = Object.entries(process.env).filter(([name]) => /^(?:PATH|HOME|DOCKER_\w+)$/.test(name));
-    return execa(process.execPath, [AGENT_BUNDLE, "sandbox", ...args, "--config", config, "--state", state], {
+    return execa(process.execPath, [AGENT_BUNDLE, ...args, "--config", config, "--state", state], {
       env: { ...Object.fromEntries(inherited), ...env },
       extendEnv: false,
       all: true,
@@ -131,6 +132,7 @@ ${toml}
     network,
     relay,
     cli,
+    agentCli,
     storeCredentials,
     /** The name of the agent's `gateway`, or of `slot-1`. */
     nameOf: async (part: string) => `deckhand-${(await readFile(join(state, "id"), "utf8")).trim()}-${part}`,

@@ -85,6 +85,8 @@ export async function startTelegram() {
       bot.webhook = { url, secret };
       return ok(true);
     },
+    getChat: ({ chat_id }) =>
+      String(chat_id) === CHAT ? ok({ id: Number(CHAT) }) : refuse(400, "Bad Request: chat not found"),
     deleteWebhook: () => ((bot.webhook = null), ok(true)),
     async getUpdates({ offset = 0, timeout = 0 }) {
       if (bot.webhook) return refuse(409, "Conflict: can't use getUpdates method while webhook is active");

@@ -25,7 +25,9 @@ Settings, from the environment:
   DECKHAND_BOARD           the GitHub board whose cards become tasks, with DECKHAND_GITHUB_TOKEN
   DECKHAND_TELEGRAM_TOKEN  the bot that notifies, with DECKHAND_TELEGRAM_CHAT and DECKHAND_TELEGRAM_USERS
   DECKHAND_SLACK_URL       the Slack incoming webhook to notify
-  DECKHAND_WEBHOOK_URL     any other address to notify, with DECKHAND_WEBHOOK_SECRET`,
+  DECKHAND_WEBHOOK_URL     any other address to notify, with DECKHAND_WEBHOOK_SECRET
+
+What \`deckhand configure\` has stored wins over these, and takes effect without a restart.`,
   )
   .action(({ demo }: { demo?: boolean }) =>
     Lifetime.untilSignal(async (lifetime) => {

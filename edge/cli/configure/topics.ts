@@ -17,7 +17,7 @@ export interface Topic {
 
 const severity = (channel: string): Field => ({
   variable: `DECKHAND_${channel}_SEVERITY`,
-  about: "the least severity that it gets: info, warning or critical",
+  about: "the least severity that it gets: info, warning, high or critical",
   flag: "severity",
   isRare: true,
 });

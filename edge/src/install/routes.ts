@@ -1,4 +1,5 @@
 import { VERSION } from "@deckhand/shared/version";
+// oxlint-disable-next-line import/default -- The bundler gives its text.
 import agentBundle from "../../../dist/deckhand-agent.js";
 import { newRouter } from "../api/router.ts";
 import { publicOrigin } from "../auth/session.ts";

@@ -71,3 +71,17 @@ test("without the telemetry network a task runs and says so, and the gateway joi
   await becomes("healthy");
   await expectTask(true);
 });
+
+test("the doctor tries the sandbox and the collector, and says how to mend them", async () => {
+  const doctor = async () => {
+    const { checks } = JSON.parse((await sandbox.agentCli(["doctor", "--json"])).stdout);
+    return Object.fromEntries(checks.map((check: any) => [check.name, check]));
+  };
+  const ok = { status: "ok" };
+  expect(await doctor()).toMatchObject({ sandbox: ok, "profile default": ok, telemetry: ok });
+  await docker("rm", "--force", await sandbox.nameOf("gateway"));
+  expect(await doctor()).toMatchObject({
+    sandbox: { status: "failed", fix: expect.stringContaining("sandbox up") },
+    telemetry: { status: "failed", detail: expect.stringMatching(/^the gateway could not be asked/) },
+  });
+});
