@@ -8,14 +8,28 @@ import type { Services } from "../objects/services.ts";
 import { count } from "../wording.ts";
 
 const ON_THE_HOST = "Run `sudo deckhand-agent doctor` on it.";
+const RECONNECT_MS = 10_000;
 
 export async function checkHosts(services: Services, origin: string): Promise<Check[]> {
+  await awaitReconnections(services);
   const hosts = viewHosts(services);
   if (hosts.length === 0)
     return [
       checked.failed("hosts", "none has been added", `Run the install line from ${origin}/hosts on one.`),
     ];
   return (await Promise.all(hosts.map((host) => checkHost(services, host, origin)))).flat();
+}
+
+/** A deploy or a change of settings cuts every socket, and a check often comes right after one. */
+async function awaitReconnections({ hosts, link }: Services): Promise<void> {
+  const deadline = Date.now() + RECONNECT_MS;
+  const justLost = hosts
+    .all()
+    .filter(
+      ({ connectedAt, lastHeardAt = Date.now() }) => connectedAt && Date.now() - lastHeardAt < RECONNECT_MS,
+    );
+  while (Date.now() < deadline && justLost.some(({ name }) => !link.isOnline(name)))
+    await scheduler.wait(250);
 }
 
 async function checkHost(services: Services, host: HostView, origin: string): Promise<Check[]> {

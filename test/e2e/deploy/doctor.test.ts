@@ -4,6 +4,7 @@ import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { scratchFolder, spawnAgent } from "../../support/agent-harness.ts";
 import { STAY_UP, docker, runContainer } from "../../support/containers.ts";
 import { type Deckhand, newDataFolder, runCli, startDeckhand } from "../../support/deckhand.ts";
+import { eventually } from "../../support/eventually.ts";
 import { startGitHub } from "../../support/github-stand-in.ts";
 import { startLokiStandIn } from "../../support/loki-stand-in.ts";
 import { MODEL_KEY, startModelStandIn } from "../../support/model-stand-in.ts";
@@ -20,6 +21,8 @@ afterAll(() => deckhand?.stop());
 
 const configure = (args: string[], env = {}, input = "") =>
   runCli(["configure", ...args], { DECKHAND_DATA: deckhand.data, ...env }, input);
+const localIsOnline = () =>
+  eventually(async () => (await deckhand.api("GET", "/api/hosts")).body.hosts[0].online);
 const ends = (exitCode: number, words: string) => ({ exitCode, all: expect.stringContaining(words) });
 const failed = (detail: string, fix: string) => ({
   status: "failed",
@@ -69,6 +72,7 @@ test("configure sets each part of a running Deckhand and tries it, and the docto
   const chat = ["telegram", "--chat", telegram.env.DECKHAND_TELEGRAM_CHAT, "--api", telegram.url];
   expect(await configure(chat, telegram.env)).toMatchObject(ends(0, "took a test message"));
 
+  await localIsOnline();
   const heard = () => [telegram.messages.length, slack.messages.length];
   const healthy = await deckhand.cli("doctor", "--json");
   expect(Object.values(byName(healthy)).filter(({ status }) => status !== "ok")).toEqual([]);
@@ -135,6 +139,7 @@ test("a host whose agent is connected is not green unless Docker works, and both
     agent: { status: "warn" },
     clock: failed("behind the edge's", "set-ntp"),
   });
+  await localIsOnline();
   expect(byName(await deckhand.cli("doctor", "--json"))).toMatchObject({
     "host local": { status: "ok" },
     "host no-docker": failed("unreachable", "Start Docker"),
