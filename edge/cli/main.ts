@@ -1,5 +1,8 @@
 import { VERSION } from "@deckhand/shared/version";
 import { Command } from "commander";
+import { configureCommand } from "./commands/configure.ts";
+import { deployCommand } from "./commands/deploy.ts";
+import { doctorCommand } from "./commands/doctor.ts";
 import { incidentsCommand } from "./commands/incidents.ts";
 import { linkCommand } from "./commands/link.ts";
 import { runbooksCommand } from "./commands/runbooks.ts";
@@ -14,6 +17,9 @@ const program = new Command("deckhand")
   .description("Says why a Docker container failed, proposes one safe action, and checks that it held.")
   .version(VERSION)
   .addCommand(startCommand)
+  .addCommand(deployCommand)
+  .addCommand(configureCommand)
+  .addCommand(doctorCommand)
   .addCommand(linkCommand)
   .addCommand(incidentsCommand)
   .addCommand(tokensCommand)
@@ -24,8 +30,8 @@ const program = new Command("deckhand")
   .addHelpText(
     "after",
     `
-Other commands talk to the Deckhand that \`start\` runs from DECKHAND_DATA,
-or to the one that DECKHAND_URL and DECKHAND_TOKEN name.`,
+Other commands talk to the Deckhand that DECKHAND_URL and DECKHAND_TOKEN name, or else to
+the one that \`start\` runs from DECKHAND_DATA, or else to the one deployed from there.`,
   );
 
 try {

@@ -8,10 +8,12 @@ import { audited } from "./audit/audited.ts";
 import { auditRoutes } from "./audit/routes.ts";
 import { authRoutes } from "./auth/routes.ts";
 import { boardRoutes } from "./board/routes.ts";
+import { checkRoutes } from "./checks/routes.ts";
 import { runbookRoutes } from "./diagnosis/runbooks/routes.ts";
 import { containerRoutes } from "./hosts/container-routes.ts";
 import { hostRoutes } from "./hosts/routes.ts";
 import { incidentRoutes } from "./incidents/routes.ts";
+import { installRoutes } from "./install/routes.ts";
 import { metricsRoutes } from "./metrics/routes.ts";
 import { notifyRoutes } from "./notify/routes.ts";
 import { taskRoutes } from "./tasks/routes.ts";
@@ -54,6 +56,8 @@ for (const routes of [
   taskRoutes,
   boardRoutes,
   hostRoutes,
+  installRoutes,
+  checkRoutes,
   notifyRoutes,
   containerRoutes,
   authRoutes,

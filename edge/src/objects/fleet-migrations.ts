@@ -6,6 +6,7 @@ import { BOARD_TABLES } from "../board/board-status.ts";
 import { RESTART_TABLES } from "../diagnosis/memory/restart-history.ts";
 import { BUDGET_TABLES } from "../diagnosis/model/token-budget.ts";
 import { RUNBOOK_TABLES } from "../diagnosis/runbooks/runbook-store.ts";
+import { ENROLMENT_TABLES } from "../hosts/enrolment-store.ts";
 import { HOST_TABLES } from "../hosts/host-store.ts";
 import { LEDGER_TABLES } from "../hosts/ledger.ts";
 import { FAILURE_TABLES } from "../incidents/failure-counts.ts";
@@ -41,5 +42,5 @@ export const FLEET_MIGRATIONS: Migration[] = [
       SILENCE_TABLES +
       CHAT_TABLES,
   },
-  { number: 5, sql: TOKEN_TABLES + AUDIT_TABLES + FAILURE_TABLES + OPEN_INDEX },
+  { number: 5, sql: TOKEN_TABLES + AUDIT_TABLES + FAILURE_TABLES + OPEN_INDEX + ENROLMENT_TABLES },
 ];

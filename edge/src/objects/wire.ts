@@ -14,6 +14,7 @@ import { TokenBudget } from "../diagnosis/model/token-budget.ts";
 import { BUILT_IN_RUNBOOKS } from "../diagnosis/runbooks/built-in.ts";
 import { RunbookStore } from "../diagnosis/runbooks/runbook-store.ts";
 import { GitHubClient } from "../github/github-client.ts";
+import { EnrolmentStore } from "../hosts/enrolment-store.ts";
 import { HostLink } from "../hosts/host-link.ts";
 import { HostStore } from "../hosts/host-store.ts";
 import { Ledger } from "../hosts/ledger.ts";
@@ -83,6 +84,7 @@ export function wire(ctx: DurableObjectState, env: object): Services {
     audit: new AuditLog(db, () => live.changed()),
     failures: new FailureCounts(db),
     hosts: new HostStore(db),
+    enrolments: new EnrolmentStore(db),
     link,
     usage: new UsageSamples(link, () => live.changed()),
     ledger: new Ledger(db),

@@ -69,5 +69,9 @@ test("the overview and the set-up pages fit a phone and pass axe, in light and d
       expect([path, await flawsOf(page)]).toEqual([path, []]);
     }
   }
+  await page.goto(`${deckhand.url}/setup`);
+  await page.getByRole("button", { name: "Try each one" }).click();
+  await page.locator("li", { hasText: "local" }).getByText("Works").waitFor();
+  expect(await flawsOf(page)).toEqual([]);
   expect(errors).toEqual([]);
 });
