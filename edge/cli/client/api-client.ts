@@ -48,7 +48,7 @@ export class ApiClient {
       signal: AbortSignal.any([AbortSignal.timeout(deadlineMs), ...this.#signal]),
     }).catch((error: unknown) => this.#unreachable(error));
     if (response.ok) return response;
-    const reason = refusal.safeParse(await response.json().catch(() => null)).data?.error.message;
+    const reason = refusalIn(await response.text());
     throw new Error(reason ?? `${this.url} answered ${method} ${path} with HTTP ${response.status}.`);
   }
 
@@ -65,7 +65,12 @@ export function parseJson(text: string): unknown {
   }
 }
 
-function networkReason(error: unknown): string {
+/** The message of an error's body, if the text is one. */
+export function refusalIn(text: string): string | undefined {
+  return refusal.safeParse(parseJson(text)).data?.error.message;
+}
+
+export function networkReason(error: unknown): string {
   if (!(error instanceof Error)) return String(error);
   // fetch says only "fetch failed", and keeps the reason in the cause.
   return error.cause instanceof Error && error.cause.message ? error.cause.message : error.message;

@@ -27,7 +27,9 @@ dataRoutes.openapi(
   }),
   (c) => {
     did(c, "exported all the data");
-    const bytes = Readable.toWeb(Readable.from(exportText(c.env.db), { objectMode: false })) as ReadableStream;
+    const bytes = Readable.toWeb(
+      Readable.from(exportText(c.env.db), { objectMode: false }),
+    ) as ReadableStream;
     return c.body(bytes, 200, { "content-type": "application/octet-stream" });
   },
 );

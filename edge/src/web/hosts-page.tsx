@@ -1,12 +1,16 @@
 import type { TaskOffer } from "@deckhand/shared/tasks";
 import type { JSX } from "hono/jsx/jsx-runtime";
 import { newRouter } from "../api/router.ts";
+import { publicOrigin } from "../auth/session.ts";
 import { type HostView, viewHosts } from "../hosts/host-view.ts";
 import { count, listed, sentence } from "../wording.ts";
-import { Layout } from "./parts/layout.tsx";
+import { AgentAdvice, BehindMark, EnrolmentForm, RevokeButton, enrolmentPages } from "./hosts/enrolment.tsx";
+import { Layout, reader } from "./parts/layout.tsx";
 import { Badge, Time } from "./parts/marks.tsx";
 
 export const hostPages = newRouter();
+
+hostPages.route("/", enrolmentPages);
 
 hostPages.get("/hosts", (c) => {
   const hosts = viewHosts(c.env);
@@ -19,19 +23,28 @@ hostPages.get("/hosts", (c) => {
         ) : (
           <ul class="rows">
             {hosts.map((host) => (
-              <HostRow {...host} />
+              <HostRow host={host} origin={publicOrigin(c)} />
             ))}
           </ul>
         )}
       </section>
+      {c.get("holder").role === "admin" ? (
+        <EnrolmentForm />
+      ) : (
+        <p id="enrolment" class="hint">
+          An admin can add a host.
+        </p>
+      )}
     </Layout>,
   );
 });
 
-function HostRow(host: HostView): JSX.Element {
+function HostRow({ host, origin }: { host: HostView; origin: string }): JSX.Element {
   return (
     <li class="row">
       <HostFacts {...host} isLink />
+      <AgentAdvice host={host} origin={origin} />
+      {reader()?.role === "admin" && <RevokeButton name={host.name} />}
     </li>
   );
 }
@@ -43,6 +56,7 @@ export function HostFacts({
   tasks,
   version,
   connectedAt,
+  behind,
   isLink,
 }: HostView & { isLink?: boolean }): JSX.Element {
   const state = docker.ok ? "Docker answers." : sentence(docker.reason ?? "Docker does not answer");
@@ -56,9 +70,12 @@ export function HostFacts({
         ) : (
           <span>{state}</span>
         )}
-        <Badge tone={online ? (docker.ok ? "good" : "warn") : "bad"}>
-          {online ? (docker.ok ? "Online" : "Docker down") : "Offline"}
-        </Badge>
+        <span class="badges">
+          <Badge tone={online ? (docker.ok ? "good" : "warn") : "bad"}>
+            {online ? (docker.ok ? "Online" : "Docker down") : "Offline"}
+          </Badge>
+          <BehindMark behind={behind} />
+        </span>
       </p>
       {isLink && (
         <p>
@@ -88,6 +105,13 @@ function Offer({ capacity, profiles, telemetry }: TaskOffer): JSX.Element {
               The profile {name} is broken. {sentence(fault)}
             </p>
           ),
+      )}
+      {profiles.flatMap(({ name, repositoryFaults = [] }) =>
+        repositoryFaults.map(({ repository, reason }) => (
+          <p class="banner warn">
+            The profile {name} cannot push to {repository}. {sentence(reason)}
+          </p>
+        )),
       )}
       {(telemetry.state === "broken" || telemetry.state === "overdue") && (
         <p class="banner warn">

@@ -23,15 +23,19 @@ connectionPages.get("/setup", (c) => {
   const props = { services: c.env, origin: publicOrigin(c) };
   return c.html(
     <Layout title="Set-up" section="Connections" live="/setup">
-      <h1 id="title">Connections</h1>
+      <div id="title" class="heading">
+        <h1>Connections</h1>
+        <form method="post" action="/setup/check">
+          <button>Try each one</button>
+        </form>
+      </div>
       <Hosts {...props} />
       <Channels {...props} />
       <Alerts {...props} />
       <Model {...props} />
       <Board {...props} />
       <p id="doctor" class="hint">
-        <code>deckhand doctor</code> tries each of these for real. Prometheus can scrape{" "}
-        <code>{props.origin}/metrics</code> with a viewer's token.
+        Prometheus can scrape <code>{props.origin}/metrics</code> with a viewer's token.
       </p>
     </Layout>,
   );

@@ -1,0 +1,39 @@
+import type { Check } from "@deckhand/shared/checks";
+import { newRouter } from "../../api/router.ts";
+import { did } from "../../audit/audited.ts";
+import { publicOrigin } from "../../auth/session.ts";
+import { runChecks } from "../../checks/checks.ts";
+import { sentence } from "../../wording.ts";
+import { Layout } from "../parts/layout.tsx";
+import { Badge, type Tone } from "../parts/marks.tsx";
+
+const MARKS: Record<Check["status"], [string, Tone]> = {
+  ok: ["Works", "good"],
+  warn: ["Take care", "warn"],
+  failed: ["Fails", "bad"],
+  off: ["Not set up", "quiet"],
+};
+
+export const checkPages = newRouter();
+
+checkPages.post("/setup/check", async (c) => {
+  const checks = await runChecks(c.env, { send: false, by: c.get("actor"), origin: publicOrigin(c) });
+  did(c, "checked the connections");
+  return c.html(
+    <Layout title="Checks" section="Connections">
+      <h1>What was tried</h1>
+      <ul class="rows">
+        {checks.map(({ name, status, detail, fix }) => (
+          <li class="row">
+            <p class="heading">
+              <strong>{name}</strong>
+              <Badge tone={MARKS[status][1]}>{MARKS[status][0]}</Badge>
+            </p>
+            <p>{sentence(detail)}</p>
+            {fix && <p class="hint">{fix}</p>}
+          </li>
+        ))}
+      </ul>
+    </Layout>,
+  );
+});
