@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { execa } from "execa";
 import { eventually } from "./eventually.ts";
 
-const BINARY = join(import.meta.dirname, "../../dist/deckhand.js");
+export const BINARY = process.env.TEST_BINARY ?? join(import.meta.dirname, "../../dist/deckhand.js");
 
 export interface DeckhandOptions {
   env?: Record<string, string | undefined>;
