@@ -86,7 +86,7 @@ export function readAnswer(markdown: string, exhibits: Exhibits, background: str
 function split(markdown: string): { bodies: Map<string, string[]>; labels: Map<string, string> } {
   const bodies = new Map<string, string[]>();
   const labels = new Map<string, string>();
-  const unwrapped = /^```(?:markdown|md)\s*\n([^]*)\n```$/i.exec(markdown)?.[1] ?? markdown;
+  const unwrapped = /^```(?:markdown|md)[ \t\r]*\n([^]*)\n```$/i.exec(markdown)?.[1] ?? markdown;
   let current: string[] = [];
   let fenced = false;
   for (const line of unwrapped.split(/\r?\n/)) {

@@ -7,7 +7,7 @@ export const FENCE = /^\s*(?:```|~~~)[^`]*$/;
 const BLOCKQUOTE = /^\s*(?:>\s*)+/;
 const MARKER = /^\s*(?:(?:[-*+]|\d+[.)])\s+|>\s*)*/;
 const SPAN =
-  /(`+)(?<code>.+?)\1|["“](?<speech>[^"“”]+)["”]|(?<![\p{L}\p{N}])['‘](?<single>[^'‘’]+)['’](?![\p{L}\p{N}])/gu;
+  /(`{1,4})(?<code>.+?)\1|["“](?<speech>[^"“”]+)["”]|(?<![\p{L}\p{N}])['‘](?<single>[^'‘’]+)['’](?![\p{L}\p{N}])/gu;
 
 /** The gathered lines that the model's evidence section points at, and how many of its lines point at none. */
 export function quotedLines(lines: string[], find: FindQuote): { quotes: Quote[]; dropped: number } {
@@ -16,7 +16,7 @@ export function quotedLines(lines: string[], find: FindQuote): { quotes: Quote[]
     .map((line) => line.replace(MARKER, "").trim())
     .filter(Boolean);
   const found = claims.map((claim) => {
-    const whole = find(claim) ?? find(claim.replaceAll(/^[`"“]+|[`"”]+$/g, ""));
+    const whole = find(claim) ?? find(claim.replaceAll(/^[`"“]{1,4}|[`"”]{1,4}$/g, ""));
     return whole ? [whole] : spansOf(claim).flatMap(({ words }) => find(words) ?? []);
   });
   const quotes = new Map(found.flat().map((quote) => [quote.text, quote]));
@@ -41,7 +41,7 @@ export function withoutInventions(
     if (FENCE.test(line) || line.trim() === "" || isAdvice) {
       kept.push(line);
     } else if (isCode || BLOCKQUOTE.test(line)) {
-      if (isKnown(line.replace(BLOCKQUOTE, "").replaceAll(/^[`"“]+|[`"”]+$/g, ""))) kept.push(line);
+      if (isKnown(line.replace(BLOCKQUOTE, "").replaceAll(/^[`"“]{1,4}|[`"”]{1,4}$/g, ""))) kept.push(line);
       else dropped += 1;
     } else {
       lead = line;
