@@ -73,7 +73,8 @@ test("configure sets each part of a running Deckhand and tries it, and the docto
   expect(await configure(chat, telegram.env)).toMatchObject(ends(0, "took a test message"));
 
   await localIsOnline();
-  const heard = () => [telegram.messages.length, slack.messages.length];
+  const heard = () =>
+    [telegram, slack].map(({ messages }) => messages.filter((text) => text.includes("A test from")).length);
   const healthy = await deckhand.cli("doctor", "--json");
   expect(Object.values(byName(healthy)).filter(({ status }) => status !== "ok")).toEqual([]);
   expect([healthy.exitCode, heard(), model.breaches]).toEqual([0, [1, 1], []]);

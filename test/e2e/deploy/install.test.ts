@@ -9,7 +9,7 @@ import { HIDDEN_NODE, type ThrowawayRoot, startThrowawayRoot } from "../../suppo
 const UNIT = "/etc/systemd/system/deckhand-agent.service";
 const CONFIG = "/etc/deckhand-agent/agent.toml";
 /** Prints every trace of an install. */
-const TRACES = `ls -d /opt/deckhand* /etc/deckhand* /var/lib/deckhand* /var/log/deckhand* /run/deckhand* /usr/local/bin/deckhand* ${UNIT} 2>/dev/null
+const TRACES = `ls -d /opt/deckhand* /etc/deckhand* /var/lib/deckhand* /var/log/deckhand* /run/deckhand* /usr/local/sbin/deckhand* ${UNIT} 2>/dev/null
   grep deckhand /etc/passwd /etc/group; pgrep -af 'agent[.]mjs'; true`;
 
 /** Notes each call, and runs the unit's command as the unit's user. */

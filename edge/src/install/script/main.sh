@@ -1,7 +1,8 @@
 # shellcheck shell=sh disable=SC2034,SC2154
 NAME=deckhand-agent
 HOME_FOLDER=/opt/$NAME
-COMMAND=/usr/local/bin/$NAME
+# Not in bin, where npm may have put a command of the same name.
+COMMAND=/usr/local/sbin/$NAME
 CONFIG=/etc/$NAME
 STATE=/var/lib/$NAME
 UNIT=/etc/systemd/system/$NAME.service
