@@ -2,7 +2,7 @@
 # The service's user. Debian and Fedora have useradd, and Alpine has adduser.
 
 make_user() {
-  if id "$NAME" >/dev/null 2>&1; then return; fi
+  if id "$NAME" >/dev/null 2>&1; then return 0; fi
   say "Making the user $NAME"
   if has useradd; then
     grep -q "^$NAME:" /etc/group || groupadd --system "$NAME"
@@ -16,8 +16,8 @@ make_user() {
 grant_docker() {
   group=$(stat -L -c %G /var/run/docker.sock 2>/dev/null || echo docker)
   # Where there is no such group, the doctor says what to do.
-  if [ "$group" = root ] || ! grep -q "^$group:" /etc/group; then return; fi
-  if id -Gn "$NAME" | tr ' ' '\n' | grep -qx "$group"; then return; fi
+  if [ "$group" = root ] || ! grep -q "^$group:" /etc/group; then return 0; fi
+  if id -Gn "$NAME" | tr ' ' '\n' | grep -qx "$group"; then return 0; fi
   say "Adding $NAME to the group $group"
   if has usermod; then usermod --append --groups "$group" "$NAME"; else addgroup "$NAME" "$group"; fi
 }

@@ -3,9 +3,9 @@
 
 require_encryption() {
   case $1 in
-    https://* | 'http://[::1]' | 'http://[::1]'[:/]*) return ;;
+    https://* | 'http://[::1]' | 'http://[::1]'[:/]*) return 0 ;;
   esac
-  if printf '%s\n' "$1" | grep -Eq '^http://(localhost|127(\.[0-9]+){3})(:[0-9]+)?(/|$)'; then return; fi
+  if printf '%s\n' "$1" | grep -Eq '^http://(localhost|127(\.[0-9]+){3})(:[0-9]+)?(/|$)'; then return 0; fi
   fail "$1 is not encrypted, so nothing is installed from it. $2"
 }
 
@@ -13,7 +13,7 @@ fetch() {
   if has curl; then
     curl -fsSL --proto-redir =https --connect-timeout 20 --max-time 900 -o "$2" "$1"
   elif has wget; then
-    wget -q -T 60 -O "$2" "$1"
+    wget -q -O "$2" "$1"
   else
     fail "Install curl or wget, and run this again."
   fi
@@ -46,7 +46,7 @@ choose_node() {
   for node in "$HOME_FOLDER/node" "$(command -v node || true)" /usr/local/bin/node /usr/bin/node; do
     if [ -x "$node" ] && node_is_fit "$node"; then
       say "Using Node $("$node" --version) at $node"
-      return
+      return 0
     fi
   done
   fetch_node

@@ -34,7 +34,7 @@ place_config() {
   chmod 750 "$CONFIG"
   if [ -e "$CONFIG/agent.toml" ]; then
     say "Keeping $CONFIG/agent.toml"
-    return
+    return 0
   fi
   say "Writing $CONFIG/agent.toml"
   # Its own, since `sandbox init` adds to it. The service itself sees /etc read-only.
@@ -70,7 +70,7 @@ END
 
 # The gateway, networks and volumes that `sandbox init` and tasks made, known by this agent's label.
 remove_sandbox() {
-  if [ ! -s "$STATE/id" ] || ! has docker; then return; fi
+  if [ ! -s "$STATE/id" ] || ! has docker; then return 0; fi
   ours=label=deckhand.agent=$(cat "$STATE/id")
   (
     set -a

@@ -51,7 +51,7 @@ read_options() {
         ;;
       --new-identity) new_identity=yes ;;
       --uninstall) uninstall=yes ;;
-      -h | --help) usage && exit ;;
+      -h | --help) usage && exit 0 ;;
       '') ;;
       *) fail "There is no option $word. --help lists them." ;;
     esac
@@ -118,7 +118,7 @@ main() {
   [ "$(uname -s)" = Linux ] || fail "This script is for Linux. Elsewhere, run deckhand-agent from the npm package."
   if [ "$(id -u)" -ne 0 ]; then
     run_with_sudo "$@"
-    return
+    return 0
   fi
   PATH=$PATH:/usr/local/sbin:/usr/sbin:/sbin
   umask 022

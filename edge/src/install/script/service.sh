@@ -88,14 +88,14 @@ restart_agent() {
   stop_agent
   if [ -n "$(running_agents)" ]; then
     advice="The agent is run by something else. Start it again there, so that it is the new one."
-    return
+    return 0
   fi
   # The doctor then waits for the new process, which writes this anew.
   rm -f "$STATE/instance"
   if has_systemd; then
     systemctl start "$NAME"
     advice="Its log: journalctl -u $NAME"
-    return
+    return 0
   fi
   (umask 077 && mkdir -p "${LOG%/*}" && : >>"$LOG")
   setsid "$COMMAND" run >>"$LOG" 2>&1 &
@@ -106,7 +106,7 @@ To keep it running, stop it with \`kill \$(cat $PID_FILE)\`, and have your init 
 }
 
 remove_unit() {
-  if [ ! -e "$UNIT" ]; then return; fi
+  if [ ! -e "$UNIT" ]; then return 0; fi
   if has_systemd; then systemctl disable --quiet "$NAME"; fi
   rm -rf "$UNIT" "$UNIT.d"
   if has_systemd; then systemctl daemon-reload; fi
