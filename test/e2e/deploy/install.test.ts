@@ -75,7 +75,9 @@ describe.runIf(isRootOnDebian())("on a machine with no Node", () => {
     expect(await refusalOf(script.replace(deckhand.url, "http://127.0.0.1.example.com"))).toContain(
       "not encrypted",
     );
-    expect(await refusalOf(script.replace(deckhand.url, "https://127.0.0.1:1"))).toContain("could not be fetched");
+    expect(await refusalOf(script.replace(deckhand.url, "https://127.0.0.1:1"))).toContain(
+      "could not be fetched",
+    );
     expect(await refusalOf(script, "")).toContain("needs --token");
     expect(await refusalOf(script, "--tokn dummy")).toContain("no option --tokn");
     expect(await machine.read(TRACES)).toBe("");
