@@ -113,6 +113,12 @@ export class Wrangler {
 }
 
 function failure({ stderr }: Run, job: string): Error {
+  // wrangler's own advice here names a flag that this command does not have.
+  if (stderr.includes("necessary to set a CLOUDFLARE_API_TOKEN")) {
+    return new Error(
+      "Not signed in to Cloudflare. Run this in a terminal, or set CLOUDFLARE_API_TOKEN to a token made from the “Edit Cloudflare Workers” template.",
+    );
+  }
   if (stderr.trim()) warn(stderr.trim());
   const hint = stderr.includes("More than one account") ? " Choose one with --account ID." : "";
   return new Error(`wrangler could not ${job}. Its reason is above.${hint}`);

@@ -1,4 +1,4 @@
-import { type Outcome, fail } from "@deckhand/shared/outcome";
+import { type Outcome, fail, succeed } from "@deckhand/shared/outcome";
 import {
   type AgentFrame,
   CLOSE_CODES,
@@ -55,6 +55,8 @@ export function receiveFrame(services: Services, socket: WebSocket, message: str
     case "step_result":
       return takeResult(services, host, frame.step, frame.result);
     case "error": {
+      // This is how an agent from before probes answers one.
+      if (frame.id && services.link.isProbe(frame.id)) return settle(services, host, frame.id, succeed(null));
       log("warn", "an agent could not use a frame", { host, problem: shorten(frame.message, 300) });
       if (!frame.id) return;
       const reason = shorten(`the agent did not understand: ${frame.message}`, 500);

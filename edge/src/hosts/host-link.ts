@@ -22,8 +22,11 @@ interface Attachment {
   phase: "accepted" | "greeted" | "dropped";
 }
 
+type Question = Extract<EdgeFrame, { type: "request" | "probe" }>;
+
 interface PendingRead {
   host: string;
+  frame: Question;
   socket: WebSocket;
   finish: (outcome: Outcome<unknown>) => void;
 }
@@ -102,7 +105,7 @@ export class HostLink {
     if (!checked.success)
       return fail("refused", `the request is not allowed (${checked.error.issues[0]?.message})`);
     const request = (): Promise<Outcome<unknown>> =>
-      this.#request(host, (id) => ({ type: "request", id, call: checked.data }), ANSWER_DEADLINE_MS);
+      this.#request(host, { type: "request", id: newId(), call: checked.data }, ANSWER_DEADLINE_MS);
     const outcome = await (urgent ? request() : this.#turnsOf(host).take(request));
     if (!outcome.ok) return outcome;
     const value = toolResults[call.tool].safeParse(outcome.value);
@@ -112,8 +115,11 @@ export class HostLink {
 
   /** Whether a live agent holds the host's socket. It needs nothing of Docker. */
   async answersProbe(host: string): Promise<boolean> {
-    const outcome = await this.#request(host, (id) => ({ type: "probe", id }), PROBE_DEADLINE_MS);
-    return outcome.ok || outcome.kind === "refused";
+    return (await this.#request(host, { type: "probe", id: newId() }, PROBE_DEADLINE_MS)).ok;
+  }
+
+  isProbe(id: string): boolean {
+    return this.#pending.get(id)?.frame.type === "probe";
   }
 
   /** Hands an outcome to the read that is waiting for it, if this host was the one asked. */
@@ -124,15 +130,10 @@ export class HostLink {
     return true;
   }
 
-  #request(
-    host: string,
-    frameWith: (id: string) => EdgeFrame,
-    deadlineMs: number,
-  ): Promise<Outcome<unknown>> {
+  #request(host: string, frame: Question, deadlineMs: number): Promise<Outcome<unknown>> {
     const socket = this.#socket(host);
     if (!socket) return Promise.resolve(fail("offline", `the agent on ${host} is offline`));
     return new Promise((resolve) => {
-      const id = newId();
       // The timer also keeps the object awake, which a bare promise would not.
       const timer = setTimeout(
         () => finish(fail("timed_out", `the agent on ${host} did not answer in ${duration(deadlineMs)}`)),
@@ -140,11 +141,11 @@ export class HostLink {
       );
       const finish = (outcome: Outcome<unknown>): void => {
         clearTimeout(timer);
-        this.#pending.delete(id);
+        this.#pending.delete(frame.id);
         resolve(outcome);
       };
-      this.#pending.set(id, { host, socket, finish });
-      socket.send(JSON.stringify(frameWith(id)));
+      this.#pending.set(frame.id, { host, frame, socket, finish });
+      socket.send(JSON.stringify(frame));
     });
   }
 
