@@ -9,7 +9,7 @@ import { HIDDEN_NODE, type ThrowawayRoot, startThrowawayRoot } from "../../suppo
 const UNIT = "/etc/systemd/system/deckhand-agent.service";
 const CONFIG = "/etc/deckhand-agent/agent.toml";
 /** Prints every trace of an install. */
-const TRACES = `ls -d /opt/deckhand* /etc/deckhand* /var/lib/deckhand* /var/log/deckhand* /run/deckhand* /usr/local/bin/deckhand* ${UNIT} 2>/dev/null
+const TRACES = `ls -d /opt/deckhand* /etc/deckhand* /var/lib/deckhand* /var/log/deckhand* /run/deckhand* /usr/local/sbin/deckhand* ${UNIT} 2>/dev/null
   grep deckhand /etc/passwd /etc/group; pgrep -af 'agent[.]mjs'; true`;
 
 /** Notes each call, and runs the unit's command as the unit's user. */
@@ -74,6 +74,9 @@ describe.runIf(isRootOnDebian())("on a machine with no Node", () => {
     mirror.isTampered = false;
     expect(await refusalOf(script.replace(deckhand.url, "http://127.0.0.1.example.com"))).toContain(
       "not encrypted",
+    );
+    expect(await refusalOf(script.replace(deckhand.url, "https://127.0.0.1:1"))).toContain(
+      "could not be fetched",
     );
     expect(await refusalOf(script, "")).toContain("needs --token");
     expect(await refusalOf(script, "--tokn dummy")).toContain("no option --tokn");
