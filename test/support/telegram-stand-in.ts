@@ -29,6 +29,8 @@ export async function startTelegram() {
   /** As each read when it made its sound. */
   const messages: string[] = [];
   const chat: ChatMessage[] = [];
+  /** Every request's, taken or not. */
+  const bodies: string[] = [];
   const { faults, breaches, nextFault } = channelFaults(1000);
   const bot = {
     webhook: null as { url: string; secret: string } | null,
@@ -96,6 +98,7 @@ export async function startTelegram() {
   };
 
   const server = await serveJson((request, body) => {
+    bodies.push(body);
     if (!request.url?.startsWith(`/bot${TOKEN}/`)) return refuse(401, "Unauthorized");
     return methods[request.url.split("/")[2]!]?.(JSON.parse(body)) ?? refuse(404, "Not Found");
   });
@@ -124,7 +127,7 @@ export async function startTelegram() {
     DECKHAND_TELEGRAM_TOKEN: TOKEN,
     DECKHAND_TELEGRAM_CHAT: CHAT,
   };
-  return { ...server, env, messages, chat, faults, breaches, bot, pressOf, answerTo, press };
+  return { ...server, env, messages, chat, bodies, faults, breaches, bot, pressOf, answerTo, press };
 }
 
 function readHtml(html: string) {

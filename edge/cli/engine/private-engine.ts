@@ -11,8 +11,15 @@ export interface PrivateEngine {
   host: string;
   /** The daemon's process, whose network namespace `nsenter` can join. */
   pid: number;
+  /** Ends the daemon and its containers, and starts another on what it stored. */
+  restart: () => Promise<void>;
   /** Ends the daemon and its containers, and deletes everything that it stored. */
   stop: () => Promise<void>;
+}
+
+interface Daemon {
+  pid: number;
+  end: () => Promise<void>;
 }
 
 /** Runs `dockerd` in a network namespace of its own: it leaves the machine's network alone, and its containers have no way out. */
@@ -20,7 +27,6 @@ export async function startPrivateEngine(): Promise<PrivateEngine> {
   // Not the system's temporary folder, which may be too deep for a socket's path.
   const folder = await mkdtemp("/tmp/deckhand-engine-");
   const host = `unix://${folder}/docker.sock`;
-  const logFile = join(folder, "dockerd.log");
   // Its own containerd namespaces keep it apart from any containerd that the machine runs.
   const namespace = folder.slice("/tmp/".length);
   const config = {
@@ -33,6 +39,25 @@ export async function startPrivateEngine(): Promise<PrivateEngine> {
     "shutdown-timeout": 1,
   };
   await writeFile(join(folder, "daemon.json"), JSON.stringify(config));
+  const remove = (): Promise<void> => rm(folder, { recursive: true, force: true, maxRetries: 5 });
+  let daemon = await startDaemon(folder, host).catch(async (error: unknown) => {
+    await remove();
+    throw error;
+  });
+  return {
+    host,
+    get pid(): number {
+      return daemon.pid;
+    },
+    async restart(): Promise<void> {
+      await daemon.end();
+      daemon = await startDaemon(folder, host);
+    },
+    stop: () => daemon.end().then(remove),
+  };
+}
+
+async function startDaemon(folder: string, host: string): Promise<Daemon> {
   // The mount namespace takes the daemon's mounts away with it, and the parent-death signal
   // ends it even when we are killed.
   const launch =
@@ -46,19 +71,18 @@ export async function startPrivateEngine(): Promise<PrivateEngine> {
   let exited = false;
   const exit = daemon.finally(() => (exited = true));
 
-  const stop = async (): Promise<void> => {
+  const end = async (): Promise<void> => {
     daemon.kill("SIGTERM");
     await exit;
-    await rm(folder, { recursive: true, force: true, maxRetries: 5 });
   };
 
   const deadline = Date.now() + START_DEADLINE_MS;
   while (!exited && daemon.pid !== undefined && Date.now() < deadline) {
-    if (await engineAnswers(host)) return { host, pid: daemon.pid, stop };
+    if (await engineAnswers(host)) return { pid: daemon.pid, end };
     await sleep(200);
   }
-  const log = await readFile(logFile, "utf8").catch(() => "");
-  await stop();
+  const log = await readFile(join(folder, "dockerd.log"), "utf8").catch(() => "");
+  await end();
   const lastLine = (log || (await exit).stderr).trim().split("\n").at(-1);
   throw new Error(`A private Docker engine did not start: ${lastLine}`);
 }

@@ -1,10 +1,9 @@
 import { readFileSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
-import { execa } from "execa";
+import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { ensureBusyboxImage } from "../../../edge/cli/engine/busybox-image.ts";
 import { isRootOnDebian } from "../../../edge/cli/engine/debian.ts";
-import { engineAnswers, engineEnvironment } from "../../../edge/cli/engine/docker.ts";
+import { engineEnvironment } from "../../../edge/cli/engine/docker.ts";
 import { installAndStartPrivateEngine } from "../../../edge/cli/engine/ensure-engine.ts";
 import { docker } from "../../support/containers.ts";
 import { eventually } from "../../support/eventually.ts";
@@ -15,28 +14,13 @@ const GRACE = 'reboot_grace = "1s"';
 /** Points this file's Docker at an engine of its own, and gives a way to restart that. */
 async function restartableEngine() {
   const engine = await installAndStartPrivateEngine();
-  const folder = dirname(new URL(engine.host).pathname);
   for (const [name, value] of Object.entries(engineEnvironment(engine.host))) vi.stubEnv(name, value);
   vi.stubEnv("TEST_IMAGE", await ensureBusyboxImage(engine.host));
-  let second: ReturnType<typeof execa> | undefined;
   onTestFinished(async () => {
     vi.unstubAllEnvs();
-    second?.kill();
-    await second;
     await engine.stop();
   });
-  return async () => {
-    process.kill(engine.pid);
-    await eventually(async () => (await execa("ps", ["-p", String(engine.pid)], { reject: false })).failed);
-    const launch =
-      'ip link set lo up && exec setpriv --pdeathsig TERM dockerd --config-file "$0/daemon.json"';
-    second = execa("unshare", ["--net", "--mount", "sh", "-c", launch, folder], {
-      env: { PATH: `${process.env.PATH}:/usr/sbin:/sbin` },
-      stdio: "ignore",
-      reject: false,
-    });
-    await eventually(() => engineAnswers(engine.host));
-  };
+  return engine.restart;
 }
 
 // Only root can run a second engine, and the shared one must stay up.

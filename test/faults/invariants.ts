@@ -1,0 +1,142 @@
+import { type DockerEvent, LANDMARK, type RunRecord, VERIFY_MS } from "./record.ts";
+
+/** Docker logs a start a moment after the container began, which is what its uptime counts from. */
+const EVENT_LAG_MS = 500;
+/** The oldest that the look behind a resolution can be: a plan's step makes two, each with 15 s to answer. */
+const OLDEST_LOOK_MS = 30_000;
+
+/** Each gives a line for every breach. */
+export const INVARIANTS = {
+  "Docker's record has every run": missedRuns,
+  "every acknowledged alert is accounted for": lostAlerts,
+  "an approval is taken once": miscountedApprovals,
+  "nothing restarted without an approval, or twice for one": unapprovedRestarts,
+  "every acknowledged task exists once, and succeeded only if it did": miscountedTasks,
+  "no task ran twice at once, and no step twice": doubleRuns,
+  "no incident is falsely resolved": falseResolutions,
+  "nothing is stuck": stuck,
+  "no secret is anywhere": leaks,
+};
+
+export function judge(record: RunRecord) {
+  return Object.entries(INVARIANTS).map(([invariant, check]) => ({ invariant, breaches: check(record) }));
+}
+
+const timeOf = (at: number) => new Date(at).toISOString();
+
+export function runsIn(events: DockerEvent[]) {
+  return events.flatMap(({ action, at, container, task }, index) => {
+    if (action !== "start") return [];
+    const later = events.slice(index + 1).filter((event) => event.container === container);
+    const end = later.find((event) => event.action === "die" || event.action === "start");
+    return [{ container, task, from: at, to: end?.at ?? Infinity, exitCode: end?.exitCode }];
+  });
+}
+
+/** The run itself starts each service once. */
+export function restartsIn(events: DockerEvent[]) {
+  const services = runsIn(events).filter(({ task }) => !task);
+  return [...Map.groupBy(services, ({ container }) => container).values()].flatMap((runs) => runs.slice(1));
+}
+
+function missedRuns({ events, runsLogged, running }: RunRecord) {
+  const runs = runsIn(events);
+  const unseen = Object.entries(runsLogged).filter(([name, logged]) => runs.filter(({ container }) => container === name).length < logged);
+  const unended = runs.filter(({ container, to }) => to === Infinity && !running.includes(container));
+  return [
+    ...unseen.map(([name, logged]) => `${name} logged ${logged} runs, and the events have fewer`),
+    ...unended.map(({ container }) => `${container} has ended, and no event says so`),
+  ];
+}
+
+function lostAlerts({ sent, incidents }: RunRecord) {
+  const stored = incidents.flatMap(({ alerts }) => alerts);
+  return sent.alerts.flatMap(({ name, acknowledged }) => {
+    const copies = stored.filter((alert) => alert.name === name);
+    if (acknowledged[0] === "resolved") return copies.length > 0 ? `${name} had ended, and a late copy was taken for news` : [];
+    if (copies.length === 0) return `${name} is on no incident`;
+    return acknowledged.includes("resolved") && copies.some(({ firing }) => firing) ? `${name} ended, and is still firing` : [];
+  });
+}
+
+/** The approvals that timelines show, oldest first, each with what was sent for it. */
+export function approvalsIn({ sent, incidents }: RunRecord) {
+  return incidents
+    .flatMap(({ timeline }) => timeline.filter(({ kind }: any) => kind === "approved"))
+    .map(({ at, text }) => ({ at: Date.parse(at), text, sent: sent.approvals.find(({ proposal }) => text.includes(proposal)) }))
+    .sort((one, other) => one.at - other.at);
+}
+
+function miscountedApprovals(record: RunRecord) {
+  const taken = approvalsIn(record);
+  const miscounted = record.sent.approvals.flatMap((approval) => {
+    const times = taken.filter(({ sent }) => sent === approval).length;
+    return times > 1 || approval.accepted > times ? `${approval.proposal} was accepted ${approval.accepted} times, and stored ${times} times` : [];
+  });
+  return [...miscounted, ...taken.filter(({ sent }) => !sent).map(({ text }) => `nobody sent "${text}"`)];
+}
+
+function unapprovedRestarts(record: RunRecord) {
+  const taken = approvalsIn(record);
+  const spent = new Set<string>();
+  return restartsIn(record.events).flatMap(({ container, from }) => {
+    const approval = taken.findLast(({ at, sent }) => at <= from && sent?.containers.includes(container));
+    if (!approval) return `${container} restarted at ${timeOf(from)} with no approval`;
+    const use = `${container} on ${approval.sent!.proposal}`;
+    if (spent.has(use)) return `${use} restarted again at ${timeOf(from)}`;
+    spent.add(use);
+    return [];
+  });
+}
+
+function miscountedTasks({ sent, tasks, events }: RunRecord) {
+  const runs = runsIn(events);
+  const miscounted = sent.tasks.filter((title) => tasks.filter((task) => task.title === title).length !== 1);
+  const hollow = tasks.filter(({ id, status }) => status === "succeeded" && !runs.some(({ task, exitCode }) => task === id && exitCode === "0"));
+  return [
+    ...miscounted.map((title) => `${title} does not exist exactly once`),
+    ...hollow.map(({ title }) => `${title} succeeded, and no container of it did`),
+  ];
+}
+
+function doubleRuns({ events }: RunRecord) {
+  const runs = runsIn(events).filter(({ task }) => task);
+  return runs.flatMap(({ container, task, from }, index) => {
+    const other = runs.slice(0, index).find((earlier) => earlier.task === task && (earlier.to > from || earlier.container === container));
+    if (!other) return [];
+    return `${container} started at ${timeOf(from)} ${other.container === container ? "for a second time" : `while ${other.container} ran`}`;
+  });
+}
+
+function falseResolutions({ incidents, events }: RunRecord) {
+  const runs = runsIn(events);
+  return incidents.flatMap(({ id, status, container, timeline }) => {
+    if (status !== "resolved") return [];
+    const at = Date.parse(timeline.findLast(({ kind }: any) => kind === "resolved").at);
+    const last = runs.findLast((run) => run.container === container && run.from < at);
+    const hadHeld = last && Math.min(last.to, at) - last.from >= VERIFY_MS - EVENT_LAG_MS && last.to > at - OLDEST_LOOK_MS;
+    return hadHeld ? [] : `${id} resolved at ${timeOf(at)}, and ${container} had not stayed up`;
+  });
+}
+
+/** With every fault undone and every alert ended, an open incident may only be waiting for a person. */
+export function stuck({ incidents, tasks, running }: Pick<RunRecord, "incidents" | "tasks" | "running">) {
+  const open = incidents.filter(({ status }) => !["resolved", "closed", "unclaimed"].includes(status));
+  const waitsForPerson = ({ status, container, causedBy }: any): boolean => {
+    if (open.some(({ id }) => id === causedBy)) return true;
+    const hasFollowers = open.some((other) => other.causedBy && incidents.find(({ id }) => id === other.causedBy).container === container);
+    return ["awaiting_approval", "rejected", "failed"].includes(status) && (hasFollowers || !running.includes(container));
+  };
+  return [
+    ...open.filter((incident) => !waitsForPerson(incident)).map(({ id, container, status, reason }) => `${id} of ${container} is ${status}: ${reason}`),
+    ...tasks.filter(({ status }) => !["succeeded", "failed", "cancelled"].includes(status)).map(({ title, status, reason }) => `${title} is ${status}: ${reason}`),
+    ...running.filter((name) => !name.startsWith(LANDMARK)).map((name) => `${name} is still running`),
+  ];
+}
+
+function leaks({ places, secrets }: RunRecord) {
+  return Object.entries(places).flatMap(([place, text]) => [
+    ...(text.includes(LANDMARK) ? [] : [`nothing about a service is in ${place}, so that search proves nothing`]),
+    ...secrets.filter((secret) => text.includes(secret)).map((secret) => `${secret} is in ${place}`),
+  ]);
+}

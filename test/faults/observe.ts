@@ -1,0 +1,85 @@
+import { globSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { LANDMARK, type RunRecord } from "./record.ts";
+import { HOST, type Rig, TOKENS } from "./rig/rig.ts";
+import { RUN_LINE } from "./workload/services.ts";
+
+const PAGES = ["/", "/incidents", "/tasks", "/hosts", `/hosts/${HOST}`, "/notifications", "/audit"];
+
+async function listAll({ api }: Rig, what: "incidents" | "tasks") {
+  const all: any[] = [];
+  for (let cursor = ""; ; ) {
+    const { body } = await api("GET", `/api/${what}?limit=200${cursor}`);
+    all.push(...body[what]);
+    if (!body.nextCursor) return all;
+    cursor = `&cursor=${body.nextCursor}`;
+  }
+}
+
+async function containers({ engine }: Rig, query: string): Promise<string[]> {
+  return JSON.parse(await engine.call("GET", `/containers/json?${query}`)).map(({ Names }: any) => Names[0].slice(1));
+}
+
+/** Enough to tell whether anything is still at work. */
+export async function glance(rig: Rig) {
+  return { incidents: await listAll(rig, "incidents"), tasks: await listAll(rig, "tasks"), running: await containers(rig, "") };
+}
+
+export async function observe(rig: Rig, seen: Awaited<ReturnType<typeof glance>>): Promise<Omit<RunRecord, "sent">> {
+  const inFull = (what: "incidents" | "tasks") =>
+    inTurn(seen[what], async ({ id }) => (await rig.api("GET", `/api/${what}/${id}`)).body);
+  const [incidents, tasks] = [await inFull("incidents"), await inFull("tasks")];
+  const services = (await containers(rig, "all=1")).filter((name) => name.startsWith(LANDMARK));
+  const runsLogged = await inTurn(services, async (name) => {
+    const log = await rig.engine.call("GET", `/containers/${name}/logs?stdout=1`);
+    return [name, log.split(RUN_LINE).length - 1];
+  });
+  const paths = [
+    ...PAGES,
+    ...incidents.flatMap(({ id }) => [`/incidents/${id}`, `/incidents/${id}/report.md`]),
+    ...tasks.map(({ id }) => `/tasks/${id}`),
+  ];
+  const places = {
+    pages: await readPages(rig, paths),
+    "the API": JSON.stringify([incidents, tasks]),
+    "the edge's storage": readFiles(rig.edgeState),
+    "the agent's storage": readFiles(rig.disk.path),
+    logs: [...rig.edge.log, ...rig.agent.log].join("\n"),
+    ...rig.outside.received(),
+  };
+  const { running } = seen;
+  return { incidents, tasks, running, places, secrets: rig.secrets, events: rig.engine.events(), runsLogged: Object.fromEntries(runsLogged) };
+}
+
+async function readPages({ deliver }: Rig, paths: string[]) {
+  const body = new URLSearchParams({ token: TOKENS.operator });
+  const signedIn = await deliver("/signin", { method: "POST", headers: { "sec-fetch-site": "same-origin" }, body });
+  const cookie = signedIn.headers.get("set-cookie")!.split(";")[0]!;
+  const pages = await inTurn(paths, async (path) => {
+    const { status, text } = await deliver(path, { headers: { cookie } });
+    if (status !== 200) throw new Error(`${path} answered ${status}.`);
+    return text;
+  });
+  return pages.join("\n");
+}
+
+/** As raw bytes, so that deleted rows and the write-ahead log are searched too. */
+function readFiles(folder: string) {
+  const files = globSync("**", { cwd: folder, withFileTypes: true }).filter((entry) => entry.isFile());
+  return files.map(({ parentPath, name }) => readIfThere(join(parentPath, name))).join("\n");
+}
+
+function readIfThere(file: string) {
+  try {
+    return readFileSync(file, "latin1");
+  } catch (error: any) {
+    if (error.code === "ENOENT") return "";
+    throw error;
+  }
+}
+
+async function inTurn<Item, Result>(items: Item[], read: (item: Item) => Promise<Result>) {
+  const results: Result[] = [];
+  for (const item of items) results.push(await read(item));
+  return results;
+}

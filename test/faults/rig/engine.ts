@@ -1,0 +1,67 @@
+import { EventEmitter } from "node:events";
+import { type IncomingMessage, request } from "node:http";
+import { createInterface } from "node:readline";
+import { text } from "node:stream/consumers";
+import { setTimeout as sleep } from "node:timers/promises";
+import { ensureBusyboxImage } from "../../../edge/cli/engine/busybox-image.ts";
+import { installAndStartPrivateEngine } from "../../../edge/cli/engine/ensure-engine.ts";
+import type { DockerEvent } from "../record.ts";
+
+/** An engine of the run's own, and every container event that it gives. */
+export async function startRecordedEngine() {
+  const engine = await installAndStartPrivateEngine();
+  const image = await ensureBusyboxImage(engine.host);
+  const events = new Map<string, DockerEvent>();
+  const happenings = new EventEmitter();
+  let isStopped = false;
+
+  const open = (method: string, path: string, body?: object) =>
+    new Promise<IncomingMessage>((resolve, reject) => {
+      const socketPath = new URL(engine.host).pathname;
+      const headers = { "content-type": "application/json" };
+      request({ socketPath, method, path, headers, agent: false }, resolve).on("error", reject).end(body && JSON.stringify(body));
+    });
+
+  async function call(method: string, path: string, body?: object) {
+    const response = await open(method, path, body);
+    const answer = await text(response);
+    if (response.statusCode! >= 300) throw new Error(`${method} ${path}: ${answer}`);
+    return answer;
+  }
+
+  function keep(line: string) {
+    const { Type, Action, Actor, timeNano } = JSON.parse(line);
+    if (Type !== "container" || events.has(line)) return;
+    const { name, exitCode, "deckhand.task": task } = Actor.Attributes;
+    events.set(line, { at: timeNano / 1e6, action: Action, container: name, task, exitCode });
+    happenings.emit(Action);
+  }
+
+  // A new daemon knows nothing of the last one's events, and replays its own from its start.
+  async function follow() {
+    for (; !isStopped; await sleep(50)) {
+      try {
+        for await (const line of createInterface(await open("GET", "/events?since=1"))) keep(line);
+      } catch {
+        // The daemon is restarting.
+      }
+    }
+  }
+  const following = follow();
+
+  return {
+    host: engine.host,
+    image,
+    call,
+    happenings,
+    events: () => [...events.values()].sort((one, other) => one.at - other.at),
+    hang: () => process.kill(engine.pid, "SIGSTOP"),
+    resume: () => process.kill(engine.pid, "SIGCONT"),
+    restart: engine.restart,
+    async stop() {
+      isStopped = true;
+      await engine.stop();
+      await following;
+    },
+  };
+}

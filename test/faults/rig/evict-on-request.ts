@@ -1,0 +1,17 @@
+// Loaded into the shipped runtime's process, which has no way in for an eviction and needs none.
+import { Miniflare } from "miniflare";
+
+const ready = Object.getOwnPropertyDescriptor(Miniflare.prototype, "ready")!;
+
+Object.defineProperty(Miniflare.prototype, "ready", {
+  get(this: Miniflare) {
+    Object.defineProperty(Miniflare.prototype, "ready", ready);
+    process.on("message", (webSockets: "close" | "hibernate") => {
+      this.unsafeEvictDurableObject("deckhand", "Fleet", { name: "default", webSockets }).then(
+        () => process.send!({ evicted: true }),
+        () => process.send!({ evicted: false }),
+      );
+    });
+    return this.ready;
+  },
+});

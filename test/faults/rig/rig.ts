@@ -1,0 +1,87 @@
+import { mkdtemp, rm, writeFile } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { engineEnvironment } from "../../../edge/cli/engine/docker.ts";
+import { eventually } from "../../support/eventually.ts";
+import { PLANTED, VERIFY_MS } from "../record.ts";
+import { startRecordedEngine } from "./engine.ts";
+import { startLinkProxy } from "./link-proxy.ts";
+import { startOutside } from "./outside.ts";
+import { agentProgram, edgeProgram } from "./programs.ts";
+import { mountSmallDisk } from "./small-disk.ts";
+
+export const HOST = "shaky";
+export const TOKENS = { operator: "dummy-operator-token-of-the-fault-run", alert: "dummy-alert-token-of-the-fault-run" };
+const REQUEST_DEADLINE_MS = 30_000;
+
+export type Rig = Awaited<ReturnType<typeof startRig>>;
+
+/** Starts everything, and hands each part's way of stopping to `atEnd`. */
+export async function startRig(atEnd: (stop: () => unknown) => void) {
+  const folder = await mkdtemp(join(tmpdir(), "deckhand-faults-"));
+  atEnd(() => rm(folder, { recursive: true, force: true }));
+  const outside = await startOutside();
+  atEnd(outside.stop);
+  const disk = await mountSmallDisk(join(folder, "disk"));
+  atEnd(disk.stop);
+  const engine = await startRecordedEngine();
+  atEnd(engine.stop);
+
+  const edgeState = join(folder, "edge");
+  const variables = {
+    ...outside.env,
+    DECKHAND_OPERATOR_TOKEN: TOKENS.operator,
+    DECKHAND_ALERT_TOKEN: TOKENS.alert,
+    DECKHAND_VERIFY_SECONDS: String(VERIFY_MS / 1000),
+  };
+  // A killed runtime leaves its temporary files, so they go where the run removes them.
+  const edge = edgeProgram({ stateFolder: edgeState, variables }, { TMPDIR: folder });
+  atEnd(edge.kill);
+  await edge.start();
+  const link = await startLinkProxy(edge.url);
+  atEnd(link.stop);
+
+  async function request(path: string, init: RequestInit) {
+    if (!edge.url()) throw new Error("The edge is down.");
+    const response = await fetch(edge.url() + path, { ...init, redirect: "manual", signal: AbortSignal.timeout(REQUEST_DEADLINE_MS) });
+    const text = await response.text();
+    if (response.status >= 500) throw new Error(`${path} answered ${response.status}: ${text}`);
+    return { status: response.status, headers: response.headers, text };
+  }
+
+  /** Sends until there is an answer, as a sender does, so one that was taken but not answered comes twice. */
+  const deliver = (path: string, init: RequestInit) => eventually(() => request(path, init), 120_000);
+
+  async function api(method: string, path: string, body?: object, token = TOKENS.operator) {
+    const headers = { authorization: `Bearer ${token}` };
+    const { status, text } = await deliver(path, { method, headers, body: body && JSON.stringify(body) });
+    return { status, body: JSON.parse(text) };
+  }
+
+  const agentToken: string = (await api("POST", "/api/hosts", { name: HOST })).body.token;
+  const config = join(folder, "agent.toml");
+  await writeFile(config, agentToml(engine.image));
+  const agent = agentProgram(config, disk.path, { ...engineEnvironment(engine.host), DECKHAND_URL: link.url, DECKHAND_AGENT_TOKEN: agentToken });
+  atEnd(agent.kill);
+  agent.start();
+  const isHostWell = async () => {
+    const [host] = (await api("GET", "/api/hosts")).body.hosts;
+    return Boolean(host.online && host.docker.ok);
+  };
+  await eventually(isHostWell);
+
+  const secrets = [...Object.values(PLANTED), ...Object.values(TOKENS), ...outside.secrets, agentToken];
+  return { engine, edge, edgeState, agent, link, disk, outside, secrets, deliver, api, isHostWell };
+}
+
+function agentToml(image: string) {
+  return `[watch]
+reboot_grace = "2s"
+
+[profiles.default]
+image = "${image}"
+isolated = false
+command = 'eval "$(cat)"'
+env = { DEPLOY_TOKEN = "${PLANTED.inProfile}" }
+`;
+}
