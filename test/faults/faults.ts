@@ -16,8 +16,8 @@ interface Kind {
   part: string;
   /** Now and then it lasts this long, which is past the deadline that it could trip. */
   longMs?: number;
-  /** Returns once it is undone. False when it could not be caused. */
-  cause: (rig: Rig, lasting: () => Promise<void>, dice: Dice) => Promise<boolean | void>;
+  /** Returns once it is undone, or with the reason that it could not be caused. */
+  cause: (rig: Rig, lasting: () => Promise<void>, dice: Dice) => Promise<string | void>;
 }
 
 export const KINDS: Kind[] = [
@@ -39,7 +39,7 @@ export const KINDS: Kind[] = [
       await edge.start();
     },
   },
-  { name: "object evicted", part: "edge", cause: ({ edge }, _, dice) => edge.evict(dice.pick(["close", "hibernate"] as const)) },
+  { name: "object evicted", part: "edge", cause: ({ evict }, _, dice) => evict(dice.pick(["close", "hibernate"] as const)) },
   {
     name: "socket dropped",
     part: "link",
@@ -99,10 +99,8 @@ export async function causeFaults(rig: Rig, seed: number, wanted: number, signal
     await dice.pause(0, 150);
     const began = new Date();
     const lasting = () => sleep(ms, undefined, { signal }).catch(() => {});
-    while ((await kind.cause(rig, lasting, dice)) === false) {
-      signal.throwIfAborted();
-      await sleep(200);
-    }
+    const declined = await kind.cause(rig, lasting, dice);
+    if (declined) return tell(`${began.toISOString()} not counted, ${kind.name}: ${declined}`);
     tell(`${began.toISOString()} ${caused.push(kind.name)}/${wanted} ${kind.name}, ${Date.now() - began.getTime()} ms`);
   }
 

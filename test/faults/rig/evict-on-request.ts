@@ -8,8 +8,8 @@ Object.defineProperty(Miniflare.prototype, "ready", {
     Object.defineProperty(Miniflare.prototype, "ready", ready);
     process.on("message", (webSockets: "close" | "hibernate") => {
       this.unsafeEvictDurableObject("deckhand", "Fleet", { name: "default", webSockets }).then(
-        () => process.send!({ evicted: true }),
-        () => process.send!({ evicted: false }),
+        () => process.send!({}),
+        (error) => process.send!({ declined: String(error) }),
       );
     });
     return this.ready;

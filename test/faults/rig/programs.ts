@@ -49,7 +49,7 @@ export function edgeProgram(order: Omit<RuntimeOrder, "port">, env: Record<strin
       url = undefined;
       return runtime.kill();
     },
-    /** False when the runtime declined, as it does while the object has work in flight. */
-    evict: async (webSockets: "close" | "hibernate"): Promise<boolean> => (await ask(webSockets)).evicted,
+    /** Gives the reason when the runtime declines. */
+    evict: async (webSockets: "close" | "hibernate"): Promise<string | undefined> => (await ask(webSockets)).declined,
   };
 }

@@ -41,8 +41,16 @@ export async function startRig(atEnd: (stop: () => unknown) => void) {
   const link = await startLinkProxy(edge.url);
   atEnd(link.stop);
 
+  let isEvicting = false;
+  /** The runtime evicts only an object with nothing in flight, so the workload waits meanwhile. */
+  async function evict(webSockets: "close" | "hibernate") {
+    await api("GET", "/api/hosts");
+    isEvicting = true;
+    return edge.evict(webSockets).finally(() => (isEvicting = false));
+  }
+
   async function request(path: string, init: RequestInit) {
-    if (!edge.url()) throw new Error("The edge is down.");
+    if (!edge.url() || isEvicting) throw new Error("The edge is away.");
     const response = await fetch(edge.url() + path, { ...init, redirect: "manual", signal: AbortSignal.timeout(REQUEST_DEADLINE_MS) });
     const text = await response.text();
     if (response.status >= 500) throw new Error(`${path} answered ${response.status}: ${text}`);
@@ -71,7 +79,7 @@ export async function startRig(atEnd: (stop: () => unknown) => void) {
   await eventually(isHostWell);
 
   const secrets = [...Object.values(PLANTED), ...Object.values(TOKENS), ...outside.secrets, agentToken];
-  return { engine, edge, edgeState, agent, link, disk, outside, secrets, deliver, api, isHostWell };
+  return { engine, edge, edgeState, agent, link, disk, outside, secrets, deliver, api, evict, isHostWell };
 }
 
 function agentToml(image: string) {

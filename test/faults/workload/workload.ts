@@ -7,6 +7,8 @@ import { approve } from "./approvals.ts";
 import { STORIES, breakService } from "./services.ts";
 import { retryTask, sendTask } from "./tasks.ts";
 
+// Past these it adds no work, so that a slow machine is not buried.
+const MOST_INCIDENTS_BUSY = 4;
 const MOST_TASKS_QUEUED = 2;
 
 /** Breaks services, alerts, decides and asks for tasks until it is stopped. The first service is always mended. */
@@ -20,6 +22,9 @@ export function startWorkload(rig: Rig, seed: number) {
   const isNew = (key: string) => !handled.has(key) && handled.add(key);
 
   async function failService(number: number) {
+    const { incidents } = (await rig.api("GET", "/api/incidents?status=open&limit=15")).body;
+    const busy = incidents.filter(({ status }: any) => ["investigating", "executing", "verifying"].includes(status));
+    if (busy.length >= MOST_INCIDENTS_BUSY) return;
     const dice = newDice(seed, `service ${number}`);
     // It fails while the daemon restarts, and is not tried again: each service has one start that is the run's own.
     const container = await breakService(rig, number, number === 1 ? "heals" : dice.pick(STORIES), dice).catch(() => null);
