@@ -32,7 +32,7 @@ export class ApiClient {
   async text(path: string, method: Method = "GET", body?: object): Promise<string> {
     const { status, text } = await this.#exchange(method, path, body);
     if (status < 300) return text;
-    const reason = refusal.safeParse(parseJson(text)).data?.error.message;
+    const reason = refusalIn(text);
     throw new Error(reason ?? `${this.url} answered ${method} ${path} with HTTP ${status}.`);
   }
 
@@ -60,7 +60,12 @@ export function parseJson(text: string): unknown {
   }
 }
 
-function networkReason(error: unknown): string {
+/** The message of an error's body, if the text is one. */
+export function refusalIn(text: string): string | undefined {
+  return refusal.safeParse(parseJson(text)).data?.error.message;
+}
+
+export function networkReason(error: unknown): string {
   if (!(error instanceof Error)) return String(error);
   // fetch says only "fetch failed", and keeps the reason in the cause.
   return error.cause instanceof Error && error.cause.message ? error.cause.message : error.message;

@@ -1,4 +1,5 @@
 import { containerName } from "@deckhand/shared/actions";
+import { hostName } from "@deckhand/shared/enrolment";
 import { createRoute } from "@hono/zod-openapi";
 import * as z from "zod";
 import { json, newRouter, refusals } from "../api/router.ts";
@@ -6,7 +7,6 @@ import { needs } from "../auth/tokens.ts";
 import { investigateNow } from "../incidents/on-request.ts";
 import { did } from "../audit/audited.ts";
 import { hostContainers, viewContainers } from "./containers.ts";
-import { hostName } from "./routes.ts";
 
 export const containerRoutes = newRouter();
 

@@ -6,6 +6,7 @@ import { BOARD_TABLES } from "../board/board-status.ts";
 import { RESTART_TABLES } from "../diagnosis/memory/restart-history.ts";
 import { BUDGET_TABLES } from "../diagnosis/model/token-budget.ts";
 import { RUNBOOK_TABLES } from "../diagnosis/runbooks/runbook-store.ts";
+import { ENROLMENT_TABLES } from "../hosts/enrolment-store.ts";
 import { HOST_TABLES } from "../hosts/host-store.ts";
 import { LEDGER_TABLES } from "../hosts/ledger.ts";
 import { FAILURE_TABLES } from "../incidents/failure-counts.ts";
@@ -30,7 +31,16 @@ export const FLEET_MIGRATIONS: Migration[] = [
     number: 3,
     sql: `ALTER TABLE timeline RENAME incident_id TO subject; ${TASK_TABLES}${SPEND_TABLES}${OUTPUT_TABLES}${OUTBOX_TABLES}${BOARD_TABLES}`,
   },
-  { number: 4, sql: CAUSE_INDEX + REPORT_TABLES },
-  { number: 5, sql: OUTBOX_EDITS + NOTIFY_STATE_TABLES + TOLD_TABLES + SILENCE_TABLES + CHAT_TABLES },
-  { number: 7, sql: TOKEN_TABLES + AUDIT_TABLES + FAILURE_TABLES + OPEN_INDEX },
+  {
+    number: 4,
+    sql:
+      CAUSE_INDEX +
+      REPORT_TABLES +
+      OUTBOX_EDITS +
+      NOTIFY_STATE_TABLES +
+      TOLD_TABLES +
+      SILENCE_TABLES +
+      CHAT_TABLES,
+  },
+  { number: 5, sql: TOKEN_TABLES + AUDIT_TABLES + FAILURE_TABLES + OPEN_INDEX + ENROLMENT_TABLES },
 ];

@@ -8,6 +8,7 @@ import { notifyPages } from "./notify/routes.tsx";
 import { overviewPages } from "./overview/overview-page.tsx";
 import { runbookPages } from "./runbooks/routes.tsx";
 import { auditPages } from "./set-up/audit-page.tsx";
+import { checkPages } from "./set-up/checks-page.tsx";
 import { connectionPages } from "./set-up/connections-page.tsx";
 import { peoplePages } from "./set-up/people-page.tsx";
 import { signinPages } from "./signin-page.tsx";
@@ -21,7 +22,7 @@ for (const path of [
   "/",
   "/live",
   "/signout",
-  "/setup",
+  "/setup/*",
   "/audit",
   "/people/*",
   "/hosts/*",
@@ -36,6 +37,7 @@ for (const routes of [
   signinPages,
   overviewPages,
   connectionPages,
+  checkPages,
   peoplePages,
   auditPages,
   incidentPages,
