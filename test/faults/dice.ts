@@ -6,7 +6,8 @@ export type Dice = ReturnType<typeof newDice>;
 /** Each name has a stream of its own, so what one part draws does not depend on another's timing. */
 export function newDice(seed: number, name: string) {
   let draws = 0;
-  const fraction = () => createHash("sha256").update(`${seed} ${name} ${draws++}`).digest().readUInt32BE() / 2 ** 32;
+  const fraction = () =>
+    createHash("sha256").update(`${seed} ${name} ${draws++}`).digest().readUInt32BE() / 2 ** 32;
   const between = (least: number, most: number) => least + Math.floor(fraction() * (most - least + 1));
   return {
     between,

@@ -39,7 +39,11 @@ export const KINDS: Kind[] = [
       await edge.start();
     },
   },
-  { name: "object evicted", part: "edge", cause: ({ evict }, _, dice) => evict(dice.pick(["close", "hibernate"] as const)) },
+  {
+    name: "object evicted",
+    part: "edge",
+    cause: ({ evict }, _, dice) => evict(dice.pick(["close", "hibernate"] as const)),
+  },
   {
     name: "socket dropped",
     part: "link",
@@ -83,7 +87,13 @@ export const KINDS: Kind[] = [
 ];
 
 /** Causes that many faults, in rounds that each have every kind once, and gives the name of each. */
-export async function causeFaults(rig: Rig, seed: number, wanted: number, signal: AbortSignal, tell: (line: string) => void) {
+export async function causeFaults(
+  rig: Rig,
+  seed: number,
+  wanted: number,
+  signal: AbortSignal,
+  tell: (line: string) => void,
+) {
   const order = newDice(seed, "order");
   const waiting = Array.from({ length: Math.ceil(wanted / KINDS.length) }, () => order.shuffled(KINDS))
     .flat()
@@ -95,25 +105,32 @@ export async function causeFaults(rig: Rig, seed: number, wanted: number, signal
   async function cause(kind: Kind, dice: Dice, mayBeLong: boolean) {
     const ms = kind.longMs && mayBeLong && dice.chance(0.25) ? kind.longMs : dice.between(200, 4000);
     const moment = dice.pick(MOMENTS);
-    await once(rig.engine.happenings, moment, { signal: AbortSignal.timeout(LONGEST_AIM_MS) }).catch(() => {});
+    await once(rig.engine.happenings, moment, { signal: AbortSignal.timeout(LONGEST_AIM_MS) }).catch(
+      () => {},
+    );
     await dice.pause(0, 150);
     const began = new Date();
     const lasting = () => sleep(ms, undefined, { signal }).catch(() => {});
     const declined = await kind.cause(rig, lasting, dice);
     if (declined) return tell(`${began.toISOString()} not counted, ${kind.name}: ${declined}`);
-    tell(`${began.toISOString()} ${caused.push(kind.name)}/${wanted} ${kind.name}, ${Date.now() - began.getTime()} ms`);
+    tell(
+      `${began.toISOString()} ${caused.push(kind.name)}/${wanted} ${kind.name}, ${Date.now() - began.getTime()} ms`,
+    );
   }
 
   async function causeInTurn() {
-    for (let kind: Kind | undefined; !signal.aborted && (kind = waiting.shift()); ) {
+    for (let kind: Kind | undefined; !signal.aborted && (kind = waiting.shift());) {
       const dice = newDice(seed, `fault ${++begun}`);
-      const turn = Promise.resolve(turns.get(kind.part)).then(cause.bind(null, kind, dice, begun > KINDS.length));
+      const turn = Promise.resolve(turns.get(kind.part)).then(
+        cause.bind(null, kind, dice, begun > KINDS.length),
+      );
       turns.set(kind.part, turn);
       await turn;
       await dice.pause(0, 3000);
     }
   }
   // Settled, not merely failed, so that nothing is left hung or started again while the rig stops.
-  for (const ending of await Promise.allSettled(Array.from({ length: AT_ONCE }, causeInTurn))) if (ending.status === "rejected") throw ending.reason;
+  for (const ending of await Promise.allSettled(Array.from({ length: AT_ONCE }, causeInTurn)))
+    if (ending.status === "rejected") throw ending.reason;
   return caused;
 }

@@ -41,7 +41,9 @@ export function restartsIn(events: DockerEvent[]) {
 
 function missedRuns({ events, runsLogged, running }: RunRecord) {
   const runs = runsIn(events);
-  const unseen = Object.entries(runsLogged).filter(([name, logged]) => runs.filter(({ container }) => container === name).length < logged);
+  const unseen = Object.entries(runsLogged).filter(
+    ([name, logged]) => runs.filter(({ container }) => container === name).length < logged,
+  );
   const unended = runs.filter(({ container, to }) => to === Infinity && !running.includes(container));
   return [
     ...unseen.map(([name, logged]) => `${name} logged ${logged} runs, and the events have fewer`),
@@ -53,9 +55,12 @@ function lostAlerts({ sent, incidents }: RunRecord) {
   const stored = incidents.flatMap(({ alerts }) => alerts);
   return sent.alerts.flatMap(({ name, acknowledged }) => {
     const copies = stored.filter((alert) => alert.name === name);
-    if (acknowledged[0] === "resolved") return copies.length > 0 ? `${name} had ended, and a late copy was taken for news` : [];
+    if (acknowledged[0] === "resolved")
+      return copies.length > 0 ? `${name} had ended, and a late copy was taken for news` : [];
     if (copies.length === 0) return `${name} is on no incident`;
-    return acknowledged.includes("resolved") && copies.some(({ firing }) => firing) ? `${name} ended, and is still firing` : [];
+    return acknowledged.includes("resolved") && copies.some(({ firing }) => firing)
+      ? `${name} ended, and is still firing`
+      : [];
   });
 }
 
@@ -63,7 +68,11 @@ function lostAlerts({ sent, incidents }: RunRecord) {
 export function approvalsIn({ sent, incidents }: RunRecord) {
   return incidents
     .flatMap(({ timeline }) => timeline.filter(({ kind }: any) => kind === "approved"))
-    .map(({ at, text }) => ({ at: Date.parse(at), text, sent: sent.approvals.find(({ proposal }) => text.includes(proposal)) }))
+    .map(({ at, text }) => ({
+      at: Date.parse(at),
+      text,
+      sent: sent.approvals.find(({ proposal }) => text.includes(proposal)),
+    }))
     .sort((one, other) => one.at - other.at);
 }
 
@@ -71,7 +80,9 @@ function miscountedApprovals(record: RunRecord) {
   const taken = approvalsIn(record);
   const miscounted = record.sent.approvals.flatMap((approval) => {
     const times = taken.filter(({ sent }) => sent === approval).length;
-    return times > 1 || approval.accepted > times ? `${approval.proposal} was accepted ${approval.accepted} times, and stored ${times} times` : [];
+    return times > 1 || approval.accepted > times
+      ? `${approval.proposal} was accepted ${approval.accepted} times, and stored ${times} times`
+      : [];
   });
   return [...miscounted, ...taken.filter(({ sent }) => !sent).map(({ text }) => `nobody sent "${text}"`)];
 }
@@ -92,7 +103,10 @@ function unapprovedRestarts(record: RunRecord) {
 function miscountedTasks({ sent, tasks, events }: RunRecord) {
   const runs = runsIn(events);
   const miscounted = sent.tasks.filter((title) => tasks.filter((task) => task.title === title).length !== 1);
-  const hollow = tasks.filter(({ id, status }) => status === "succeeded" && !runs.some(({ task, exitCode }) => task === id && exitCode === "0"));
+  const hollow = tasks.filter(
+    ({ id, status }) =>
+      status === "succeeded" && !runs.some(({ task, exitCode }) => task === id && exitCode === "0"),
+  );
   return [
     ...miscounted.map((title) => `${title} does not exist exactly once`),
     ...hollow.map(({ title }) => `${title} succeeded, and no container of it did`),
@@ -102,7 +116,9 @@ function miscountedTasks({ sent, tasks, events }: RunRecord) {
 function doubleRuns({ events }: RunRecord) {
   const runs = runsIn(events).filter(({ task }) => task);
   return runs.flatMap(({ container, task, from }, index) => {
-    const other = runs.slice(0, index).find((earlier) => earlier.task === task && (earlier.to > from || earlier.container === container));
+    const other = runs
+      .slice(0, index)
+      .find((earlier) => earlier.task === task && (earlier.to > from || earlier.container === container));
     if (!other) return [];
     return `${container} started at ${timeOf(from)} ${other.container === container ? "for a second time" : `while ${other.container} ran`}`;
   });
@@ -114,7 +130,8 @@ function falseResolutions({ incidents, events }: RunRecord) {
     if (status !== "resolved") return [];
     const at = Date.parse(timeline.findLast(({ kind }: any) => kind === "resolved").at);
     const last = runs.findLast((run) => run.container === container && run.from < at);
-    const hadHeld = last && Math.min(last.to, at) - last.from >= VERIFY_MS - EVENT_LAG_MS && last.to > at - OLDEST_LOOK_MS;
+    const hadHeld =
+      last && Math.min(last.to, at) - last.from >= VERIFY_MS - EVENT_LAG_MS && last.to > at - OLDEST_LOOK_MS;
     return hadHeld ? [] : `${id} resolved at ${timeOf(at)}, and ${container} had not stayed up`;
   });
 }
@@ -124,19 +141,30 @@ export function stuck({ incidents, tasks, running }: Pick<RunRecord, "incidents"
   const open = incidents.filter(({ status }) => !["resolved", "closed", "unclaimed"].includes(status));
   const waitsForPerson = ({ status, container, causedBy }: any): boolean => {
     if (open.some(({ id }) => id === causedBy)) return true;
-    const hasFollowers = open.some((other) => other.causedBy && incidents.find(({ id }) => id === other.causedBy).container === container);
-    return ["awaiting_approval", "rejected", "failed"].includes(status) && (hasFollowers || !running.includes(container));
+    const hasFollowers = open.some(
+      (other) => other.causedBy && incidents.find(({ id }) => id === other.causedBy).container === container,
+    );
+    return (
+      ["awaiting_approval", "rejected", "failed"].includes(status) &&
+      (hasFollowers || !running.includes(container))
+    );
   };
   return [
-    ...open.filter((incident) => !waitsForPerson(incident)).map(({ id, container, status, reason }) => `${id} of ${container} is ${status}: ${reason}`),
-    ...tasks.filter(({ status }) => !["succeeded", "failed", "cancelled"].includes(status)).map(({ title, status, reason }) => `${title} is ${status}: ${reason}`),
+    ...open
+      .filter((incident) => !waitsForPerson(incident))
+      .map(({ id, container, status, reason }) => `${id} of ${container} is ${status}: ${reason}`),
+    ...tasks
+      .filter(({ status }) => !["succeeded", "failed", "cancelled"].includes(status))
+      .map(({ title, status, reason }) => `${title} is ${status}: ${reason}`),
     ...running.filter((name) => !name.startsWith(LANDMARK)).map((name) => `${name} is still running`),
   ];
 }
 
 function leaks({ places, secrets }: RunRecord) {
   return Object.entries(places).flatMap(([place, text]) => [
-    ...(text.includes(LANDMARK) ? [] : [`nothing about a service is in ${place}, so that search proves nothing`]),
+    ...(text.includes(LANDMARK)
+      ? []
+      : [`nothing about a service is in ${place}, so that search proves nothing`]),
     ...secrets.filter((secret) => text.includes(secret)).map((secret) => `${secret} is in ${place}`),
   ]);
 }

@@ -12,12 +12,18 @@ const USAGE = `Usage: scripts/faults [--seed N] [--faults N] [--record FILE]
   --record  where to write all that was judged, as JSON`;
 
 const { seed, faults, record: file } = readArguments();
-if (!isRootOnDebian()) refuse("This hangs and restarts an engine of its own, which takes root on Debian or Ubuntu.");
+if (!isRootOnDebian())
+  refuse("This hangs and restarts an engine of its own, which takes root on Debian or Ubuntu.");
 
 const interruption = new AbortController();
 for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => interruption.abort());
 try {
-  const { caused, record } = await runUnderFaults({ seed, faults, signal: interruption.signal, tell: console.error });
+  const { caused, record } = await runUnderFaults({
+    seed,
+    faults,
+    signal: interruption.signal,
+    tell: console.error,
+  });
   if (file) await writeFile(file, JSON.stringify(record));
   console.log(`Seed: ${seed}\n${report(caused, record)}`);
   if (judge(record).some(({ breaches }) => breaches.length > 0)) process.exitCode = 1;
@@ -29,7 +35,11 @@ try {
 function readArguments() {
   try {
     const { values } = parseArgs({
-      options: { seed: { type: "string", default: "1" }, faults: { type: "string", default: "40" }, record: { type: "string" } },
+      options: {
+        seed: { type: "string", default: "1" },
+        faults: { type: "string", default: "40" },
+        record: { type: "string" },
+      },
     });
     if (![values.seed, values.faults].every((number) => /^\d{1,9}$/.test(number))) refuse(USAGE);
     return { seed: Number(values.seed), faults: Number(values.faults), record: values.record };

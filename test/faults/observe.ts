@@ -8,7 +8,7 @@ const PAGES = ["/", "/incidents", "/tasks", "/hosts", `/hosts/${HOST}`, "/notifi
 
 async function listAll({ api }: Rig, what: "incidents" | "tasks") {
   const all: any[] = [];
-  for (let cursor = ""; ; ) {
+  for (let cursor = ""; ;) {
     const { body } = await api("GET", `/api/${what}?limit=200${cursor}`);
     all.push(...body[what]);
     if (!body.nextCursor) return all;
@@ -17,15 +17,24 @@ async function listAll({ api }: Rig, what: "incidents" | "tasks") {
 }
 
 async function containers({ engine }: Rig, query: string): Promise<string[]> {
-  return JSON.parse(await engine.call("GET", `/containers/json?${query}`)).map(({ Names }: any) => Names[0].slice(1));
+  return JSON.parse(await engine.call("GET", `/containers/json?${query}`)).map(({ Names }: any) =>
+    Names[0].slice(1),
+  );
 }
 
 /** Enough to tell whether anything is still at work. */
 export async function glance(rig: Rig) {
-  return { incidents: await listAll(rig, "incidents"), tasks: await listAll(rig, "tasks"), running: await containers(rig, "") };
+  return {
+    incidents: await listAll(rig, "incidents"),
+    tasks: await listAll(rig, "tasks"),
+    running: await containers(rig, ""),
+  };
 }
 
-export async function observe(rig: Rig, seen: Awaited<ReturnType<typeof glance>>): Promise<Omit<RunRecord, "sent">> {
+export async function observe(
+  rig: Rig,
+  seen: Awaited<ReturnType<typeof glance>>,
+): Promise<Omit<RunRecord, "sent">> {
   const inFull = (what: "incidents" | "tasks") =>
     inTurn(seen[what], async ({ id }) => (await rig.api("GET", `/api/${what}/${id}`)).body);
   const [incidents, tasks] = [await inFull("incidents"), await inFull("tasks")];
@@ -48,12 +57,24 @@ export async function observe(rig: Rig, seen: Awaited<ReturnType<typeof glance>>
     ...rig.outside.received(),
   };
   const { running } = seen;
-  return { incidents, tasks, running, places, secrets: rig.secrets, events: rig.engine.events(), runsLogged: Object.fromEntries(runsLogged) };
+  return {
+    incidents,
+    tasks,
+    running,
+    places,
+    secrets: rig.secrets,
+    events: rig.engine.events(),
+    runsLogged: Object.fromEntries(runsLogged),
+  };
 }
 
 async function readPages({ deliver }: Rig, paths: string[]) {
   const body = new URLSearchParams({ token: TOKENS.operator });
-  const signedIn = await deliver("/signin", { method: "POST", headers: { "sec-fetch-site": "same-origin" }, body });
+  const signedIn = await deliver("/signin", {
+    method: "POST",
+    headers: { "sec-fetch-site": "same-origin" },
+    body,
+  });
   const cookie = signedIn.headers.get("set-cookie")!.split(";")[0]!;
   const pages = await inTurn(paths, async (path) => {
     const { status, text } = await deliver(path, { headers: { cookie } });

@@ -2,7 +2,9 @@ import { approvalsIn, judge, restartsIn, runsIn } from "./invariants.ts";
 import type { RunRecord } from "./record.ts";
 
 function tally(words: string[]) {
-  const counts = Object.entries(Object.groupBy(words.toSorted(), (word) => word)).map(([word, all]) => `${all!.length} ${word}`);
+  const counts = Object.entries(Object.groupBy(words.toSorted(), (word) => word)).map(
+    ([word, all]) => `${all!.length} ${word}`,
+  );
   return `${words.length} (${counts.join(", ")})`;
 }
 

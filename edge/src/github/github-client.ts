@@ -1,5 +1,6 @@
 import { request } from "@octokit/request";
 import * as z from "zod";
+import { withDeadline } from "../deadline.ts";
 import type { GitHubSettings } from "../settings.ts";
 import { Turns } from "../turns.ts";
 import { isoTime, shorten } from "../wording.ts";
@@ -57,10 +58,9 @@ export class GitHubClient {
     isHarmless: (problem: Problem) => boolean = () => false,
   ): Promise<Data> {
     if (Date.now() < this.#pausedUntil) throw this.#limited();
-    const response = await this.#request("POST /graphql", {
-      data: { query, variables },
-      request: { signal: AbortSignal.timeout(DEADLINE_MS) },
-    }).catch((error: unknown) => {
+    const response = await withDeadline(DEADLINE_MS, (signal) =>
+      this.#request("POST /graphql", { data: { query, variables }, request: { signal } }),
+    ).catch((error: unknown) => {
       throw this.#explain(error);
     });
     const { data, errors = [] } = envelope.safeParse(response.data).data ?? {};

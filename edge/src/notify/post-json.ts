@@ -1,3 +1,4 @@
+import { withDeadline } from "../deadline.ts";
 import type { Failure } from "./notice.ts";
 
 const DEADLINE_MS = 10_000;
@@ -10,21 +11,18 @@ export interface Answer {
 }
 
 /** Null when there was no answer. The error is dropped, since it may quote the URL, which holds a secret. */
-export async function postJson(
+export function postJson(
   url: string | URL,
   body: string,
   { headers = {}, waitsMs = 0 }: { headers?: Record<string, string>; waitsMs?: number } = {},
 ): Promise<Answer | null> {
-  const abort = new AbortController();
-  // Unlike `AbortSignal.timeout`, this leaves no timer behind to keep the object awake.
-  const timer = setTimeout(() => abort.abort(), DEADLINE_MS + waitsMs);
-  try {
+  return withDeadline(DEADLINE_MS + waitsMs, async (signal) => {
     const response = await fetch(url, {
       method: "POST",
       headers: { "content-type": "application/json", "user-agent": "deckhand", ...headers },
       body,
       redirect: "manual",
-      signal: abort.signal,
+      signal,
     });
     const retryAfter = response.headers.get("retry-after") ?? "";
     return {
@@ -32,11 +30,7 @@ export async function postJson(
       text: await response.text(),
       retryAfterSeconds: Number(retryAfter) || (Date.parse(retryAfter) - Date.now()) / 1000,
     };
-  } catch {
-    return null;
-  } finally {
-    clearTimeout(timer);
-  }
+  }).catch(() => null);
 }
 
 export function unanswered(who: string): Failure {

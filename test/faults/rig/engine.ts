@@ -19,7 +19,9 @@ export async function startRecordedEngine() {
     new Promise<IncomingMessage>((resolve, reject) => {
       const socketPath = new URL(engine.host).pathname;
       const headers = { "content-type": "application/json" };
-      request({ socketPath, method, path, headers, agent: false }, resolve).on("error", reject).end(body && JSON.stringify(body));
+      request({ socketPath, method, path, headers, agent: false }, resolve)
+        .on("error", reject)
+        .end(body && JSON.stringify(body));
     });
 
   async function call(method: string, path: string, body?: object) {

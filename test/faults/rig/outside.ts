@@ -13,7 +13,11 @@ Restart it.`;
 
 /** The stand-ins that the edge calls, and all that it sent them. */
 export async function startOutside() {
-  const [telegram, webhook, model] = await Promise.all([startTelegram(), startWebhook(), startModelStandIn()]);
+  const [telegram, webhook, model] = await Promise.all([
+    startTelegram(),
+    startWebhook(),
+    startModelStandIn(),
+  ]);
   model.play = ({ response_format: format }) => ({ content: format ? '{"type": "app_crash"}' : ANALYSIS });
   return {
     telegram,
@@ -29,7 +33,12 @@ export async function startOutside() {
       OPENAI_API_KEY: MODEL_KEY,
       OPENAI_BASE_URL: model.url,
     },
-    secrets: [MODEL_KEY, WEBHOOK_PATH_SECRET, telegram.env.DECKHAND_TELEGRAM_TOKEN, webhook.env.DECKHAND_WEBHOOK_SECRET],
+    secrets: [
+      MODEL_KEY,
+      WEBHOOK_PATH_SECRET,
+      telegram.env.DECKHAND_TELEGRAM_TOKEN,
+      webhook.env.DECKHAND_WEBHOOK_SECRET,
+    ],
     received: () => ({
       "requests to Telegram": telegram.bodies.join("\n"),
       "requests to the webhook": webhook.tries.join("\n"),

@@ -26,14 +26,18 @@ export function agentProgram(config: string, state: string, env: Record<string, 
 }
 
 export function edgeProgram(order: Omit<RuntimeOrder, "port">, env: Record<string, string>) {
-  const runtime = program(["--import", join(import.meta.dirname, "evict-on-request.ts"), join(DIST, "local-runtime.js")], env);
+  const runtime = program(
+    ["--import", join(import.meta.dirname, "evict-on-request.ts"), join(DIST, "local-runtime.js")],
+    env,
+  );
   let child: Child;
   let url: string | undefined;
 
   async function ask(message: object | string): Promise<any> {
     child.process.send(message);
     const [answer] = await Promise.race([once(child.process, "message"), child.ended.then(() => [])]);
-    if (!answer || answer.failure) throw new Error(`The edge ended: ${answer?.failure ?? runtime.log.at(-1)}`);
+    if (!answer || answer.failure)
+      throw new Error(`The edge ended: ${answer?.failure ?? runtime.log.at(-1)}`);
     return answer;
   }
 
@@ -50,6 +54,7 @@ export function edgeProgram(order: Omit<RuntimeOrder, "port">, env: Record<strin
       return runtime.kill();
     },
     /** Gives the reason when the runtime declines. */
-    evict: async (webSockets: "close" | "hibernate"): Promise<string | undefined> => (await ask(webSockets)).declined,
+    evict: async (webSockets: "close" | "hibernate"): Promise<string | undefined> =>
+      (await ask(webSockets)).declined,
   };
 }

@@ -11,7 +11,10 @@ import { agentProgram, edgeProgram } from "./programs.ts";
 import { mountSmallDisk } from "./small-disk.ts";
 
 export const HOST = "shaky";
-export const TOKENS = { operator: "dummy-operator-token-of-the-fault-run", alert: "dummy-alert-token-of-the-fault-run" };
+export const TOKENS = {
+  operator: "dummy-operator-token-of-the-fault-run",
+  alert: "dummy-alert-token-of-the-fault-run",
+};
 const REQUEST_DEADLINE_MS = 30_000;
 
 export type Rig = Awaited<ReturnType<typeof startRig>>;
@@ -51,7 +54,11 @@ export async function startRig(atEnd: (stop: () => unknown) => void) {
 
   async function request(path: string, init: RequestInit) {
     if (!edge.url() || isEvicting) throw new Error("The edge is away.");
-    const response = await fetch(edge.url() + path, { ...init, redirect: "manual", signal: AbortSignal.timeout(REQUEST_DEADLINE_MS) });
+    const response = await fetch(edge.url() + path, {
+      ...init,
+      redirect: "manual",
+      signal: AbortSignal.timeout(REQUEST_DEADLINE_MS),
+    });
     const text = await response.text();
     if (response.status >= 500) throw new Error(`${path} answered ${response.status}: ${text}`);
     return { status: response.status, headers: response.headers, text };
@@ -69,7 +76,11 @@ export async function startRig(atEnd: (stop: () => unknown) => void) {
   const agentToken: string = (await api("POST", "/api/hosts", { name: HOST })).body.token;
   const config = join(folder, "agent.toml");
   await writeFile(config, agentToml(engine.image));
-  const agent = agentProgram(config, disk.path, { ...engineEnvironment(engine.host), DECKHAND_URL: link.url, DECKHAND_AGENT_TOKEN: agentToken });
+  const agent = agentProgram(config, disk.path, {
+    ...engineEnvironment(engine.host),
+    DECKHAND_URL: link.url,
+    DECKHAND_AGENT_TOKEN: agentToken,
+  });
   atEnd(agent.kill);
   agent.start();
   const isHostWell = async () => {

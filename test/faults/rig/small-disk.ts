@@ -16,7 +16,9 @@ export async function mountSmallDisk(mountPoint: string) {
   return {
     path,
     async fill() {
-      const error = await writeFile(filler, Buffer.alloc((MEBIBYTES + 1) * 2 ** 20)).catch((thrown) => thrown);
+      const error = await writeFile(filler, Buffer.alloc((MEBIBYTES + 1) * 2 ** 20)).catch(
+        (thrown) => thrown,
+      );
       if (error?.code !== "ENOSPC") throw new Error("The disk did not fill.", { cause: error });
     },
     free: () => rm(filler),

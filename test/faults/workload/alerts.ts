@@ -24,7 +24,9 @@ export async function sendAlert(rig: Rig, sent: Sent, name: string, container: s
   for (const status of dice.pick(ORDERS)) {
     await dice.pause(0, 3000);
     const body = { version: "4", status, alerts: [{ status, labels, startsAt }] };
-    const copies = Array.from({ length: dice.between(1, 3) }, () => rig.api("POST", "/api/alerts", body, TOKENS.alert));
+    const copies = Array.from({ length: dice.between(1, 3) }, () =>
+      rig.api("POST", "/api/alerts", body, TOKENS.alert),
+    );
     const refused = (await Promise.all(copies)).find((answer) => answer.status !== 202);
     if (refused) throw new Error(`An alert was refused: ${JSON.stringify(refused)}`);
     alert.acknowledged.push(status);

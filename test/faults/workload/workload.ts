@@ -23,13 +23,23 @@ export function startWorkload(rig: Rig, seed: number) {
 
   async function failService(number: number) {
     const { incidents } = (await rig.api("GET", "/api/incidents?status=open&limit=15")).body;
-    const busy = incidents.filter(({ status }: any) => ["investigating", "executing", "verifying"].includes(status));
+    const busy = incidents.filter(({ status }: any) =>
+      ["investigating", "executing", "verifying"].includes(status),
+    );
     if (busy.length >= MOST_INCIDENTS_BUSY) return;
     const dice = newDice(seed, `service ${number}`);
     // It fails while the daemon restarts, and is not tried again: each service has one start that is the run's own.
-    const container = await breakService(rig, number, number === 1 ? "heals" : dice.pick(STORIES), dice).catch(() => null);
+    const container = await breakService(
+      rig,
+      number,
+      number === 1 ? "heals" : dice.pick(STORIES),
+      dice,
+    ).catch(() => null);
     if (!container) return;
-    for (const name of [`Down${number}`, `Unreachable${number}`].slice(0, dice.between(number === 1 ? 1 : 0, 2)))
+    for (const name of [`Down${number}`, `Unreachable${number}`].slice(
+      0,
+      dice.between(number === 1 ? 1 : 0, 2),
+    ))
       begin(sendAlert(rig, sent, name, container, newDice(seed, name)));
   }
 
@@ -41,7 +51,8 @@ export function startWorkload(rig: Rig, seed: number) {
     const choice = isFirst ? "approve" : dice.pick([...Array(8).fill("approve"), "reject", "ignore"]);
     await dice.pause(0, 1500);
     if (choice === "approve") await approve(rig, sent, incident, dice);
-    if (choice === "reject") await rig.api("POST", `/api/incidents/${id}/reject`, { proposalId: proposal.id });
+    if (choice === "reject")
+      await rig.api("POST", `/api/incidents/${id}/reject`, { proposalId: proposal.id });
   }
 
   async function attend() {

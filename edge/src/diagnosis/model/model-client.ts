@@ -1,6 +1,7 @@
 import { type Outcome, fail, succeed } from "@deckhand/shared/outcome";
 import OpenAI from "openai";
 import * as z from "zod";
+import { withDeadline } from "../../deadline.ts";
 import type { ModelSettings } from "../../settings.ts";
 import { Turns } from "../../turns.ts";
 import { duration, shorten } from "../../wording.ts";
@@ -59,7 +60,12 @@ export class ModelClient {
     });
   }
 
-  async ask(question: Question): Promise<Outcome<Reply> & { tokens: number }> {
+  ask(question: Question): Promise<Outcome<Reply> & { tokens: number }> {
+    // The package's own timeout ends when the headers arrive.
+    return withDeadline(this.settings.callMs, (signal) => this.#ask(question, signal));
+  }
+
+  async #ask(question: Question, signal: AbortSignal): Promise<Outcome<Reply> & { tokens: number }> {
     const { name, extraBody, callMs, apiKey, baseUrl, dailyTokens } = this.settings;
     if (!apiKey && !baseUrl)
       return { ...fail("not_configured", "neither OPENAI_API_KEY nor OPENAI_BASE_URL is set"), tokens: 0 };
@@ -70,8 +76,6 @@ export class ModelClient {
         tokens: 0,
       };
 
-    // The package's own timeout ends when the headers arrive.
-    const signal = AbortSignal.timeout(callMs);
     try {
       const request = {
         max_completion_tokens: MAX_ANSWER_TOKENS,
