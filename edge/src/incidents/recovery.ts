@@ -11,8 +11,13 @@ import { type Sighting, nextLookAt, nextSighting } from "./sighting.ts";
 const LONGEST_GAP_WHILE_ASKING_MS = 60_000;
 const MOST_DOUBLINGS = 6;
 
-/** Takes one look into account, and resolves the incident once its container has stayed up by itself. */
-export function followRecovery(services: Services, incident: Incident, state: ContainerState): number | null {
+/** Takes one look into account, and resolves the incident once its container has stayed up by itself until `askedAt`. */
+export function followRecovery(
+  services: Services,
+  incident: Incident,
+  state: ContainerState,
+  askedAt: number,
+): number | null {
   const { incidents, alerts, settings } = services;
   const now = Date.now();
   const stayMs = settings.verifyMs * 2 ** Math.min(incident.recoveries, MOST_DOUBLINGS);
@@ -21,7 +26,7 @@ export function followRecovery(services: Services, incident: Incident, state: Co
   const isFiring = alerts.anyFiring(incident.id);
   if (seen.wellSince === null || (isFiring && !seen.unproven)) return nextLook(incident);
 
-  if (now - seen.wellSince < stayMs)
+  if (askedAt - seen.wellSince < stayMs)
     return Math.min(nextLookAt(seen.wellSince, now), seen.wellSince + stayMs, expiryOf(incident));
 
   const stayed = `the container has stayed up for ${duration(now - seen.wellSince)}`;

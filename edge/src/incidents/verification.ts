@@ -29,12 +29,13 @@ export function newVerification(confirmed: boolean, runBefore: string | null, no
   return { startedAt: now, confirmed, runBefore, run: null, windowOpenedAt: null, blindSince: null };
 }
 
-/** Weighs one look at a restarted container. */
+/** Weighs one look at a restarted container. An answer can be held up, so it vouches only for the time up to `askedAt`. */
 export function judge(
   so: Verification,
   look: Outcome<ContainerState>,
   now: number,
   windowMs: number,
+  askedAt = now,
 ): Verdict {
   if (!look.ok) {
     if (look.kind === "absent")
@@ -58,7 +59,7 @@ export function judge(
   const windowOpenedAt = so.windowOpenedAt ?? (isWell(state) ? now : null);
   // A probe that has just failed may be the first of enough to turn it unhealthy.
   const isSteady = isWell(state) && !state.health?.failingStreak;
-  if (windowOpenedAt !== null && now - windowOpenedAt >= windowMs && isSteady) return { is: "held" };
+  if (windowOpenedAt !== null && askedAt - windowOpenedAt >= windowMs && isSteady) return { is: "held" };
   const probeMark = windowOpenedAt === null ? undefined : markProbes(state.health);
   return {
     is: "pending",

@@ -25,8 +25,9 @@ export async function verify(
   place: Place,
 ): Promise<number | null> {
   const { incidents, link, settings, db } = services;
+  const askedAt = Date.now();
   // An alert that came since the approval needs evidence of its own before the incident may end.
-  const isOver = so.windowOpenedAt !== null && Date.now() >= so.windowOpenedAt + settings.verifyMs;
+  const isOver = so.windowOpenedAt !== null && askedAt >= so.windowOpenedAt + settings.verifyMs;
   const isPlan = asRead.proposal?.plan !== undefined;
   const evidence =
     asRead.lookWanted && isOver && !isPlan ? await gather(services, asRead, place, true) : null;
@@ -36,7 +37,7 @@ export async function verify(
   const incident = incidents.ifUnmoved(asRead);
   if (!incident) return null;
   const now = Date.now();
-  const verdict = judge(so, look, now, settings.verifyMs);
+  const verdict = judge(so, look, now, settings.verifyMs, askedAt);
   const window = duration(settings.verifyMs);
   if (verdict.is === "failed") return failRestart(services, incident, place, verdict.reason);
   if (verdict.is === "held" && isPlan && look.ok)
@@ -55,12 +56,12 @@ export async function verify(
       return nextLookAt(so.startedAt, now, LONGEST_GAP_MS) - LOOK_GAP_MS;
     if (so.windowOpenedAt === null)
       incidents.note(incident.id, "window", `It is up, and must stay well for ${window}.`);
-    const untilEnd = verification.windowOpenedAt + settings.verifyMs - now;
+    const untilEnd = verification.windowOpenedAt + settings.verifyMs - askedAt;
     const gap = Math.min(
       Math.max(LOOK_GAP_MS, settings.verifyMs / 15),
       probeLogLastsMs(look.ok ? look.value.health : null),
     );
-    return now + Math.min(gap, untilEnd > 0 ? untilEnd : LOOK_GAP_MS);
+    return untilEnd > 0 ? Math.min(now + gap, askedAt + untilEnd) : now + Math.min(gap, LOOK_GAP_MS);
   });
 }
 

@@ -34,6 +34,7 @@ export async function watch(services: Services, stored: Incident): Promise<numbe
   if (lead && !isAtRest(lead.status) && lead.status !== "investigating") return nextLook(asRead);
   if (asRead.unreadReport && !asRead.causedBy && !asRead.blind) return reconsider(services, asRead, place);
 
+  const askedAt = Date.now();
   const look = await link.ask(place.host, { tool: "docker_inspect", container: place.container });
   const incident = incidents.ifUnmoved(asRead);
   if (!incident) return null;
@@ -52,18 +53,23 @@ export async function watch(services: Services, stored: Incident): Promise<numbe
     if (incident.causedBy) services.jobs.schedule("incident", incident.causedBy);
     return null;
   }
-  if (incident.causedBy) return watchFollower(services, incident, state);
+  if (incident.causedBy) return watchFollower(services, incident, state, askedAt);
   if (incident.status === "awaiting_approval" && incident.proposal?.containerId !== state.id) {
     incidents.move(incident, "watching", "The proposal is withdrawn: the container was recreated since.");
     return Date.now();
   }
   if (incident.lookWanted || hasNewTrouble(incident.seen, state))
     return reconsider(services, incident, place);
-  return followRecovery(services, incident, state);
+  return followRecovery(services, incident, state, askedAt);
 }
 
 /** While its cause's incident is open it only waits. After that, whatever is still wrong is its own. */
-function watchFollower(services: Services, incident: Incident, state: ContainerState): number | null {
+function watchFollower(
+  services: Services,
+  incident: Incident,
+  state: ContainerState,
+  askedAt: number,
+): number | null {
   const lead = leadOf(services, incident);
   const isReplaced = incident.proposal?.containerId !== state.id;
   if (isFailing(state) && (!lead || isReplaced)) return lookAgain(services, incident, "It is still failing.");
@@ -71,7 +77,7 @@ function watchFollower(services: Services, incident: Incident, state: ContainerS
     incident.seen?.unproven === false && incident.recoveries === 0 && services.alerts.anyFiring(incident.id);
   if (!lead && (incident.lookWanted || isStillAlerted))
     return lookAgain(services, incident, "Its cause is mended, and its alert goes on.");
-  const next = followRecovery(services, incident, state);
+  const next = followRecovery(services, incident, state, askedAt);
   if (lead && (next === null || incident.seen?.id !== state.id)) services.jobs.schedule("incident", lead.id);
   return next;
 }
@@ -109,6 +115,7 @@ function lookAgain({ incidents }: Services, incident: Incident, why: string): nu
 /** Something happened to the container. Asks a person again only if it is not what they have already seen. */
 async function reconsider(services: Services, asRead: Incident, place: Place): Promise<number | null> {
   const { incidents, db } = services;
+  const askedAt = Date.now();
   const examination = await examine(services, asRead, place);
   const { evidence, finding, live } = examination;
   return db.transaction(() => {
@@ -137,7 +144,7 @@ async function reconsider(services: Services, asRead: Incident, place: Place): P
     }
     const isSameContainer = live.ok && live.value.id === noted.seen?.id;
     return isSameContainer || (live.ok && !examination.report)
-      ? followRecovery(services, noted, live.value)
+      ? followRecovery(services, noted, live.value, askedAt)
       : Date.now();
   });
 }

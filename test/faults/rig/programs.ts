@@ -4,6 +4,8 @@ import { type Child, killGroup, startChild } from "../../../edge/cli/local/child
 import type { RuntimeOrder } from "../../../edge/cli/local/runtime-messages.ts";
 
 const DIST = join(import.meta.dirname, "../../../dist");
+/** By what becomes of the sockets. Signals, since the runtime reads every message as new settings. */
+export const EVICTION_SIGNALS = { close: "SIGURG", hibernate: "SIGUSR2" } as const;
 
 /** One of the shipped bundles, with none of the developer's settings, and its log over all its lives. */
 function program(args: string[], env: Record<string, string> = {}) {
@@ -33,8 +35,7 @@ export function edgeProgram(order: Omit<RuntimeOrder, "port">, env: Record<strin
   let child: Child;
   let url: string | undefined;
 
-  async function ask(message: object | string): Promise<any> {
-    child.process.send(message);
+  async function nextAnswer(): Promise<any> {
     const [answer] = await Promise.race([once(child.process, "message"), child.ended.then(() => [])]);
     if (!answer || answer.failure)
       throw new Error(`The edge ended: ${answer?.failure ?? runtime.log.at(-1)}`);
@@ -47,14 +48,17 @@ export function edgeProgram(order: Omit<RuntimeOrder, "port">, env: Record<strin
     url: () => url,
     async start() {
       child = runtime.start();
-      ({ url } = await ask({ ...order, port: 0 }));
+      child.process.send({ ...order, port: 0 });
+      ({ url } = await nextAnswer());
     },
     kill() {
       url = undefined;
       return runtime.kill();
     },
     /** Gives the reason when the runtime declines. */
-    evict: async (webSockets: "close" | "hibernate"): Promise<string | undefined> =>
-      (await ask(webSockets)).declined,
+    async evict(webSockets: keyof typeof EVICTION_SIGNALS): Promise<string | undefined> {
+      child.process.kill(EVICTION_SIGNALS[webSockets]);
+      return (await nextAnswer()).declined;
+    },
   };
 }

@@ -52,7 +52,7 @@ export function scriptedHost(containers: ScriptedContainer[], config: object = {
   };
 }
 
-function inspected({ name, id, labels, state, stopTimeout }: ScriptedContainer) {
+export function inspected({ name, id, labels, state, stopTimeout }: ScriptedContainer) {
   const time = "2020-01-01T00:00:00Z";
   return {
     Id: id,
