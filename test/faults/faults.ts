@@ -16,8 +16,8 @@ interface Kind {
   part: string;
   /** Now and then it lasts this long, which is past the deadline that it could trip. */
   longMs?: number;
-  /** Returns once it is undone, or with the reason that it could not be caused. */
-  cause: (rig: Rig, lasting: () => Promise<void>, dice: Dice) => Promise<string | void>;
+  /** Returns once it is undone. */
+  cause: (rig: Rig, lasting: () => Promise<void>, dice: Dice) => Promise<void>;
 }
 
 export const KINDS: Kind[] = [
@@ -111,8 +111,7 @@ export async function causeFaults(
     await dice.pause(0, 150);
     const began = new Date();
     const lasting = () => sleep(ms, undefined, { signal }).catch(() => {});
-    const declined = await kind.cause(rig, lasting, dice);
-    if (declined) return tell(`${began.toISOString()} not counted, ${kind.name}: ${declined}`);
+    await kind.cause(rig, lasting, dice);
     tell(
       `${began.toISOString()} ${caused.push(kind.name)}/${wanted} ${kind.name}, ${Date.now() - began.getTime()} ms`,
     );

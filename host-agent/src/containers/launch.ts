@@ -17,6 +17,8 @@ export interface Launch {
   gate: Gate;
   /** When an earlier run of the agent took the step up, if one did. */
   resumedFrom: number | null;
+  /** Called before a fresh launch, once Docker has answered. */
+  makeWay: () => Promise<Refusal | null>;
   note: (sentence: string) => void;
 }
 
@@ -75,8 +77,11 @@ function adopt({ state, labels }: Container, { plan, note }: Launch): Started {
   return { id: state.id, deadline: deadline || Date.now() + plan.timeLimitMs };
 }
 
-async function createAndStart(host: Host, { plan, gate }: Launch): Promise<Outcome<Started> | Refusal> {
-  const connection = await gate.open(plan);
+async function createAndStart(
+  host: Host,
+  { plan, gate, makeWay }: Launch,
+): Promise<Outcome<Started> | Refusal> {
+  const connection = (await makeWay()) ?? (await gate.open(plan));
   if (connection instanceof Refusal) return connection;
   const now = Date.now();
   const created = await host.docker(createArguments(host, plan, connection, now), {

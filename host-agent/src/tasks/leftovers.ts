@@ -12,6 +12,18 @@ export function listTaskContainers(host: Host): Promise<Outcome<Owned[]>> {
   return list(host, ["ps", "--all", ...ownerFilter(host, "task")], ".Names", LABELS.step);
 }
 
+/** Those that run, or whose start may still be on its way. */
+export function listUnfinishedContainers(host: Host, task: string): Promise<Outcome<Owned[]>> {
+  const filters = [`label=${LABELS.task}=${task}`, "status=created", "status=running", "status=paused"];
+  const command = [
+    "ps",
+    "--all",
+    ...ownerFilter(host, "task"),
+    ...filters.map((filter) => `--filter=${filter}`),
+  ];
+  return list(host, command, ".Names", LABELS.step);
+}
+
 export function listTaskVolumes(host: Host): Promise<Outcome<Owned[]>> {
   return list(host, ["volume", "ls", ...ownerFilter(host)], ".Name", LABELS.task);
 }

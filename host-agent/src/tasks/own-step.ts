@@ -28,7 +28,7 @@ export async function runOwnStep<Value>(
   const place = { task, attempt: 1, number: 1, profile: "own" };
   const step: Step = { kind: "work", ...place, prompt, maxUsd: MAX_USD, repository: null, title: purpose };
   const record = { step, receivedAt: Date.now(), phases: {}, notes: [], result: null };
-  const unwatched = { signal: new AbortController().signal, store(): void {}, onOutput(): void {} };
+  const unwatched = { signal: new AbortController().signal, store: (): boolean => true, onOutput(): void {} };
   await clear(host, step);
   try {
     return await job(new StepRun({ host, isolation, profile, record, isResumed: false, ...unwatched }), step);

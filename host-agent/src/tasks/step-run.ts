@@ -8,6 +8,7 @@ import { type Transcript, plainTranscript } from "../containers/transcript.ts";
 import type { RunDocker } from "../docker/processes.ts";
 import type { Host } from "../sandbox/host.ts";
 import type { Isolation, ModelAccess } from "../sandbox/isolation.ts";
+import { endEarlierSteps } from "./earlier-steps.ts";
 import { judge } from "./judge.ts";
 import type { PhaseResult, StepRecord } from "./step-records.ts";
 
@@ -34,7 +35,8 @@ export interface StepContext {
   isResumed: boolean;
   /** Once aborted, the run throws and stores nothing more. */
   signal: AbortSignal;
-  store: () => void;
+  /** False when the disk did not take it. */
+  store: () => boolean;
   onOutput: (transcript: Transcript) => void;
 }
 
@@ -89,16 +91,18 @@ export class StepRun {
     signal.throwIfAborted();
     const result = judge(plan, end, traffic, phase.needs);
     record.phases[phase.name] = result;
-    store();
+    const isStored = store();
     // Only once its result is stored: a container that is gone would otherwise be launched again.
-    if (result.ending === "over_time") await this.host.docker(["rm", "--force", "--volumes", plan.name]);
+    if (isStored && result.ending === "over_time")
+      await this.host.docker(["rm", "--force", "--volumes", plan.name]);
     return result;
   }
 
   async #runToEnd({ gate, newTranscript, isQuiet }: Phase, plan: ContainerPlan): Promise<End | Refusal> {
     const { record, isResumed, signal, onOutput } = this.#context;
     const resumedFrom = isResumed ? record.receivedAt : null;
-    const started = await adoptOrLaunch(this.host, { plan, gate, resumedFrom, note: this.note });
+    const makeWay = (): Promise<Refusal | null> => endEarlierSteps(this.host, record.step);
+    const started = await adoptOrLaunch(this.host, { plan, gate, resumedFrom, makeWay, note: this.note });
     if (started instanceof Refusal) return started;
     return awaitEnd(this.host.docker, started, {
       newTranscript: newTranscript ?? plainTranscript,

@@ -156,11 +156,13 @@ export class TaskHost {
     const { signal } = held.cancel;
     const profile = this.#profileOf(record.step);
     if (!profile) return failedStep(`this host has no profile named ${record.step.profile}`);
-    const store = (): void => {
+    signal.throwIfAborted();
+    if (!isResumed) this.#records.store(record);
+    // From here on a full disk loses nothing: the containers stay, and give the same results again.
+    const store = (): boolean => {
       signal.throwIfAborted();
-      this.#records.store(record);
+      return this.#tryTo("store a step's progress", () => this.#records.store(record));
     };
-    store();
     log("info", "a step began", { step: stepName(record.step), kind: record.step.kind, isResumed });
     const onOutput = (transcript: Transcript): void => void (held.live = { transcript, isSent: false });
     const context = { host: this.#host, isolation: this.#isolation, profile, record, isResumed };
@@ -184,11 +186,13 @@ export class TaskHost {
     return this.#profiles.get(profile);
   }
 
-  #tryTo(what: string, change: () => void): void {
+  #tryTo(what: string, change: () => void): boolean {
     try {
       change();
+      return true;
     } catch (error) {
       log("error", `the agent could not ${what}`, { error: errorText(error) });
+      return false;
     }
   }
 }

@@ -16,6 +16,9 @@ export const TOKENS = {
   alert: "dummy-alert-token-of-the-fault-run",
 };
 const REQUEST_DEADLINE_MS = 30_000;
+const DELIVERY_DEADLINE_MS = 300_000;
+/** The runtime waits 30 s in each. */
+const EVICTION_ATTEMPTS = 4;
 
 export type Rig = Awaited<ReturnType<typeof startRig>>;
 
@@ -45,11 +48,15 @@ export async function startRig(atEnd: (stop: () => unknown) => void) {
   atEnd(link.stop);
 
   let isEvicting = false;
-  /** The runtime evicts only an object with nothing in flight, so the workload waits meanwhile. */
+  /** The runtime evicts only an object that is awake with nothing in flight, so the workload waits meanwhile. */
   async function evict(webSockets: "close" | "hibernate") {
-    await api("GET", "/api/hosts");
-    isEvicting = true;
-    return edge.evict(webSockets).finally(() => (isEvicting = false));
+    for (let attempt = 1; ; attempt++) {
+      await api("GET", "/api/hosts");
+      isEvicting = true;
+      const declined = await edge.evict(webSockets).finally(() => (isEvicting = false));
+      if (!declined) return;
+      if (attempt === EVICTION_ATTEMPTS) throw new Error(`Something keeps the object awake: ${declined}`);
+    }
   }
 
   async function request(path: string, init: RequestInit) {
@@ -65,7 +72,8 @@ export async function startRig(atEnd: (stop: () => unknown) => void) {
   }
 
   /** Sends until there is an answer, as a sender does, so one that was taken but not answered comes twice. */
-  const deliver = (path: string, init: RequestInit) => eventually(() => request(path, init), 120_000);
+  const deliver = (path: string, init: RequestInit) =>
+    eventually(() => request(path, init), DELIVERY_DEADLINE_MS);
 
   async function api(method: string, path: string, body?: object, token = TOKENS.operator) {
     const headers = { authorization: `Bearer ${token}` };

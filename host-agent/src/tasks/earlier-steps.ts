@@ -1,0 +1,32 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Failure } from "@deckhand/shared/outcome";
+import { type Step, stepName } from "@deckhand/shared/tasks";
+import { Refusal, dockerFault } from "../containers/gate.ts";
+import type { Host } from "../sandbox/host.ts";
+import { listUnfinishedContainers } from "./leftovers.ts";
+
+const ATTEMPTS = 20;
+const RETRY_MS = 500;
+
+/** A cancel or a failed launch can leave a container running while Docker hangs, and a workspace has room for one. */
+export async function endEarlierSteps(host: Host, step: Step): Promise<Refusal | null> {
+  if (step.attempt === 1 && step.number === 1) return null;
+  for (let attempt = 1; ; attempt++) {
+    const listed = await listUnfinishedContainers(host, step.task);
+    if (!listed.ok) return refusal(listed);
+    const earlier = listed.value.filter(({ owner }) => owner !== stepName(step)).map(({ name }) => name);
+    if (earlier.length === 0) return null;
+    const removed = await host.docker(["rm", "--force", "--volumes", ...earlier]);
+    if (removed.ok) return null;
+    // Docker declines at once while the sweeper's own removal is under way.
+    if (dockerFault(removed) || attempt === ATTEMPTS) return refusal(removed);
+    await sleep(RETRY_MS);
+  }
+}
+
+function refusal(failure: Failure): Refusal {
+  return new Refusal(
+    `refusing to run: an earlier step of the task may still be running: ${failure.reason}`,
+    dockerFault(failure),
+  );
+}
