@@ -27,11 +27,11 @@ export async function startRig(atEnd: (stop: () => unknown) => void) {
   const folder = await mkdtemp(join(tmpdir(), "deckhand-faults-"));
   atEnd(() => rm(folder, { recursive: true, force: true }));
   const outside = await startOutside();
-  atEnd(outside.stop);
+  atEnd(() => outside.stop());
   const disk = await mountSmallDisk(join(folder, "disk"));
-  atEnd(disk.stop);
+  atEnd(() => disk.stop());
   const engine = await startRecordedEngine();
-  atEnd(engine.stop);
+  atEnd(() => engine.stop());
 
   const edgeState = join(folder, "edge");
   const variables = {
@@ -42,10 +42,10 @@ export async function startRig(atEnd: (stop: () => unknown) => void) {
   };
   // A killed runtime leaves its temporary files, so they go where the run removes them.
   const edge = edgeProgram({ stateFolder: edgeState, variables }, { TMPDIR: folder });
-  atEnd(edge.kill);
+  atEnd(() => edge.kill());
   await edge.start();
   const link = await startLinkProxy(edge.url);
-  atEnd(link.stop);
+  atEnd(() => link.stop());
 
   let isEvicting = false;
   /** The runtime evicts only an object that is awake with nothing in flight, so the workload waits meanwhile. */
@@ -89,7 +89,7 @@ export async function startRig(atEnd: (stop: () => unknown) => void) {
     DECKHAND_URL: link.url,
     DECKHAND_AGENT_TOKEN: agentToken,
   });
-  atEnd(agent.kill);
+  atEnd(() => agent.kill());
   agent.start();
   const isHostWell = async () => {
     const [host] = (await api("GET", "/api/hosts")).body.hosts;

@@ -230,6 +230,27 @@ test("no part of a container's own secret survives, however long it is", async (
   );
 });
 
+test("a container's own secret is hidden as it is, URL-encoded or JSON-escaped, and the lines around it stay", async () => {
+  const awkward = fc.string({
+    unit: fc.constantFrom(...'QZ"\\/$&+%.*([ é'.split("")),
+    minLength: 2,
+    maxLength: 12,
+  });
+  const spellings = [String, encodeURIComponent, (value: string) => JSON.stringify(value).slice(1, -1)];
+  await fc.assert(
+    fc.asyncProperty(awkward, fc.constantFrom(...spellings), (middle, spell) => {
+      const value = `Q${middle}Z`;
+      const lines = new Redactor([`DB_PASSWORD=${value}`]).lines([
+        "starting",
+        `using ${spell(value)} now`,
+        "ready",
+      ]);
+      expect(lines).toEqual(["starting", "using [redacted] now", "ready"]);
+    }),
+    SEEDED,
+  );
+});
+
 test("any text and any environment can be redacted", async () => {
   const anything = fc.string({ unit: "binary" });
   await fc.assert(

@@ -77,7 +77,7 @@ function newWorld() {
     dismissed: () => onNewest(dismiss),
     "answers lag": (n: number) => (lagMs = n * 1500 + 1),
     disconnects: edge.disconnect,
-    connects: edge.connect,
+    connects: () => edge.connect(),
     "edge crashes": (n: number) => (edge.crash(), n % 3 && edge.connect()),
   };
 

@@ -14,7 +14,7 @@ export function simulatedContainer() {
 
   const id = () => String(serial).padStart(64, "0");
   const isRunning = () => runs.at(-1)!.to > Date.now();
-  const crash = () => void (isRunning() && (runs.at(-1)!.to = Date.now()));
+  const crash = () => (runs.at(-1)!.to = Math.min(runs.at(-1)!.to, Date.now()));
   function start(lastsMs: number) {
     crash();
     if (exists) runs.push({ from: Date.now(), to: Date.now() + lastsMs });
