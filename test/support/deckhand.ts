@@ -13,6 +13,8 @@ export interface DeckhandOptions {
   data?: string;
   /** More arguments for `start`, such as `--demo`. */
   args?: string[];
+  /** Another copy of the built binary, with its bundles beside it. */
+  binary?: string;
 }
 
 export type Deckhand = Awaited<ReturnType<typeof startDeckhand>>;
@@ -28,11 +30,11 @@ export function unwatchedByDefault(toml: string) {
 }
 
 /** Runs the built binary, with none of the developer's own settings. It never throws: read `exitCode`. */
-export function runCli(args: string[], env: DeckhandOptions["env"] = {}, input = "") {
+export function runCli(args: string[], env: DeckhandOptions["env"] = {}, input = "", binary = BINARY) {
   const inherited = Object.entries(process.env).filter(
     ([name]) => !/^(DECKHAND|OPENAI|ANTHROPIC)_/.test(name),
   );
-  return execa(process.execPath, [BINARY, ...args], {
+  return execa(process.execPath, [binary, ...args], {
     env: { ...Object.fromEntries(inherited), ...env },
     extendEnv: false,
     input,
@@ -50,7 +52,7 @@ export async function startDeckhand(options: DeckhandOptions = {}) {
   const toml = options.agentToml ?? (await readFile(config, "utf8").catch(() => ""));
   await writeFile(config, unwatchedByDefault(toml));
   const env = { DECKHAND_PORT: "0", DECKHAND_DATA: data, DECKHAND_VERIFY_SECONDS: "3", ...options.env };
-  const start = runCli(["start", ...(options.args ?? [])], env);
+  const start = runCli(["start", ...(options.args ?? [])], env, "", options.binary);
 
   let output = "";
   await new Promise<void>((resolve, reject) => {

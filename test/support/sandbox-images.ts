@@ -40,15 +40,21 @@ export async function ensureSandboxImages() {
 
 async function buildImages() {
   await importBase(await fetchClaudeCode());
-  const build = async (name: "task" | "gateway") =>
-    execa(
-      "docker",
-      ["build", "--network=none", `--tag=${IMAGES[name]}`, `--build-arg=BASE_IMAGE=${IMAGES.base}`, "-"],
-      {
-        input: await readFile(join(DOCKERFILES, `${name}.Dockerfile`)),
-      },
-    );
   await Promise.all([build("gateway"), build("task")]);
+}
+
+/** For a sandbox whose tasks need no Claude Code. */
+export async function buildGatewayImage() {
+  await importBase();
+  await build("gateway");
+}
+
+async function build(name: "task" | "gateway") {
+  await execa(
+    "docker",
+    ["build", "--network=none", `--tag=${IMAGES[name]}`, `--build-arg=BASE_IMAGE=${IMAGES.base}`, "-"],
+    { input: await readFile(join(DOCKERFILES, `${name}.Dockerfile`)) },
+  );
 }
 
 /** Fills an npm cache with the version that the Dockerfile names, so that its `npm install` needs no network. */
@@ -77,15 +83,15 @@ async function fetchClaudeCode() {
   return { folder, registry: await readFile(filledFrom, "utf8") };
 }
 
-async function importBase({ folder, registry }: { folder: string; registry: string }) {
+async function importBase(npm?: { folder: string; registry: string }) {
   await installPackages(
     Object.entries(DEBIAN_PROGRAMS).flatMap(([path, name]) => (existsSync(path) ? [] : name)),
   );
   const root = await mkdtemp(join(tmpdir(), "deckhand-base-"));
   try {
     await assemble(root);
-    await writeFile(join(root, "root/.npmrc"), `offline=true\ncache=/npm-cache\nregistry=${registry}\n`);
-    const sources = ["-C", root, ".", "-C", folder, "npm-cache/_cacache"];
+    if (npm) await writeFile(join(root, "root/.npmrc"), `offline=true\ncache=/npm-cache\nregistry=${npm.registry}\n`);
+    const sources = ["-C", root, ".", ...(npm ? ["-C", npm.folder, "npm-cache/_cacache"] : [])];
     await execa("tar", ["--owner=0", "--group=0", "-c", ...sources], { buffer: false }).pipe("docker", [
       "import",
       "--change=ENV PATH=/opt/node/bin:/usr/bin:/bin",

@@ -1,16 +1,12 @@
-import { writeFileSync } from "node:fs";
-import { join } from "node:path";
-import { execa } from "execa";
 import { expect, onTestFinished, test } from "vitest";
 import { scratchFolder } from "../../support/agent-harness.ts";
+import { startAlertmanager } from "../../support/alertmanager.ts";
 import { docker } from "../../support/containers.ts";
-import { eventually } from "../../support/eventually.ts";
 import { crashLabels, crashed, story, useDeckhand } from "../../support/scenes.ts";
 
 const deckhand = useDeckhand();
 
-async function startAlertmanager() {
-  const folder = scratchFolder();
+async function startSender() {
   const webhook = {
     url: `${deckhand.url}/api/alerts?host=local`,
     send_resolved: true,
@@ -23,36 +19,21 @@ async function startAlertmanager() {
     group_interval: "1s",
     repeat_interval: "1s",
   };
-  writeFileSync(
-    join(folder, "config.yml"),
-    JSON.stringify({ route, receivers: [{ name: "deckhand", webhook_configs: [webhook] }] }),
-  );
-  const flags = [
-    `--config.file=${folder}/config.yml`,
-    `--storage.path=${folder}`,
-    "--web.listen-address=127.0.0.1:0",
-    "--cluster.listen-address=",
-  ];
-  const server = execa(process.env.ALERTMANAGER ?? "prometheus-alertmanager", flags, { reject: false });
-  onTestFinished(async () => {
-    server.kill();
-    await server;
-  });
-  let log = "";
-  server.stderr.on("data", (chunk) => (log += chunk));
-  const address = await eventually(() => /msg="Listening on" address=(\S+)/.exec(log)?.[1]);
+  const receivers = [{ name: "deckhand", webhook_configs: [webhook] }];
+  const { alertsUrl, stop } = await startAlertmanager(scratchFolder(), { route, receivers });
+  onTestFinished(stop);
   return async (alert: object) => {
     const request = {
       method: "POST",
       headers: { "content-type": "application/json" },
       body: JSON.stringify([alert]),
     };
-    expect((await fetch(`http://${address}/api/v2/alerts`, request)).status).toBe(200);
+    expect((await fetch(alertsUrl, request)).status).toBe(200);
   };
 }
 
 test("a real Alertmanager delivers an alert and its resolution, which alone resolves nothing", async () => {
-  const tell = await startAlertmanager();
+  const tell = await startSender();
   const { name } = await crashed();
   const alert = { labels: crashLabels(name), startsAt: new Date(Date.now() - 1000).toISOString() };
   await tell(alert);

@@ -1,0 +1,32 @@
+import { readFileSync, readdirSync } from "node:fs";
+
+/** Empty for a process that has just ended. */
+function read(pid: number, file: string) {
+  try {
+    return readFileSync(`/proc/${pid}/${file}`, "utf8");
+  } catch {
+    return "";
+  }
+}
+
+export function childrenOf(parent: number) {
+  const pids = readdirSync("/proc").map(Number).filter(Boolean);
+  return pids.filter((pid) => Number(/\) \S (\d+)/.exec(read(pid, "stat"))?.[1]) === parent);
+}
+
+/** The process under `pid` whose command line has that text. */
+export function descendant(pid: number, text: string) {
+  for (let level = childrenOf(pid); level.length > 0; level = level.flatMap(childrenOf)) {
+    const found = level.find((each) => read(each, "cmdline").includes(text));
+    if (found) return found;
+  }
+  throw new Error(`No ${text} runs under the process ${pid}.`);
+}
+
+export function residentMegabytes(pid: number) {
+  return (Number(/VmRSS:\s+(\d+)/.exec(read(pid, "status"))?.[1]) * 1024) / 1e6;
+}
+
+export function openFiles(pid: number) {
+  return readdirSync(`/proc/${pid}/fd`).length;
+}

@@ -1,0 +1,121 @@
+import { HEARTBEAT_MS } from "@deckhand/shared/protocol";
+import { docker } from "../../support/containers.ts";
+import { startGitHub } from "../../support/github-stand-in.ts";
+import { addAgent, watchingOwn } from "../agents.ts";
+import type { Figure } from "../figure.ts";
+import { range, until } from "../measure.ts";
+import type { Stage } from "../stage.ts";
+import { alertOn, crashedContainer, send, signIn } from "../user.ts";
+import type { Counts } from "./meter.ts";
+import { type Metered, startMetered } from "./metered.ts";
+
+const [MINUTE_MS, DAY_MS] = [60_000, 86_400_000];
+const QUOTAS = { requests: 100_000, rowsWritten: 100_000, rowsRead: 5_000_000, gigabyteSeconds: 13_000 };
+const OBJECT_GIGABYTES = 0.128;
+const MESSAGES_A_BILLED_REQUEST = 20;
+
+const [HOSTS, INCIDENTS] = [10, 100];
+const UNDECIDED_ONE_IN = 10;
+const DECIDED_AFTER_MS = 10 * MINUTE_MS;
+
+/** A whole day. Each incident is a real crash with an alert, which a person reads, approves and reads again. */
+export async function quotas(stage: Stage): Promise<Figure[]> {
+  const github = await startGitHub();
+  stage.atEnd(github.close);
+  const deckhand = await metered(stage, { ...github.env, DECKHAND_BOARD_SECONDS: undefined });
+  const hosts = range(HOSTS).map((number) => (number === 0 ? "local" : `host${number}`));
+  await Promise.all(hosts.slice(1).map((name) => addAgent(stage, deckhand, name)));
+
+  const dawn = await deckhand.skipTo();
+  await deckhand.take();
+  for (const number of range(INCIDENTS)) {
+    const crashedAt = await deckhand.skipTo(dawn + (number * DAY_MS) / INCIDENTS);
+    const host = hosts[Math.floor(number / UNDECIDED_ONE_IN)]!;
+    const { container, alert } = await crashAndAlert(deckhand, host);
+    if (number % UNDECIDED_ONE_IN === 0) continue;
+    await deckhand.skipTo(crashedAt + DECIDED_AFTER_MS);
+    await approve(deckhand, container);
+    await send(deckhand, [{ ...alert, status: "resolved" }]);
+    await deckhand.skipTo();
+    await docker("rm", "--force", container);
+  }
+  await deckhand.skipTo(dawn + DAY_MS);
+  const counts = await deckhand.take();
+  if ((await deckhand.api("GET", "/api/hosts")).body.hosts.some((host: any) => !host.online))
+    throw new Error("A host did not stay connected.");
+
+  const pings = (HOSTS * DAY_MS) / HEARTBEAT_MS;
+  const objectRequests = counts.fetches + counts.alarms + counts.frames + pings / MESSAGES_A_BILLED_REQUEST;
+  return [
+    share("Worker requests", counts.fetches, QUOTAS.requests),
+    share("Object requests", objectRequests, QUOTAS.requests),
+    share("Rows written", counts.rowsWritten, QUOTAS.rowsWritten),
+    share("Rows read", counts.rowsRead, QUOTAS.rowsRead),
+    share("Duration in GB-s", (counts.awakeMs / 1000) * OBJECT_GIGABYTES, QUOTAS.gigabyteSeconds),
+    { what: "Alarms", value: counts.alarms, unit: "" },
+    { what: "Calls to GitHub", value: github.operations.length, unit: "" },
+    ...mostWritten(counts),
+  ];
+}
+
+/** An alert that comes each minute for a day: once with its incident left open, and once after that has resolved. */
+export async function repeat(stage: Stage): Promise<Figure[]> {
+  const figures: Figure[] = [];
+  for (const state of ["open", "resolved"]) {
+    const deckhand = await metered(stage);
+    const dawn = await deckhand.skipTo();
+    await deckhand.take();
+    const { container, alert } = await crashAndAlert(deckhand, "local");
+    if (state === "resolved") await approve(deckhand, container);
+    for (let at = dawn; at < dawn + DAY_MS; at += MINUTE_MS) {
+      await deckhand.skipTo(at);
+      await send(deckhand, [alert]);
+    }
+    const counts = await deckhand.take();
+    figures.push(share(`Rows written in the day, the incident ${state}`, counts.rowsWritten, QUOTAS.rowsWritten), ...mostWritten(counts));
+    await stage.clear();
+  }
+  return figures;
+}
+
+async function metered(stage: Stage, env: object = {}) {
+  const channel = await stage.channel();
+  const deckhand = await startMetered({
+    agentToml: watchingOwn("local"),
+    env: { DECKHAND_VERIFY_SECONDS: undefined, ...channel.env, ...env },
+  });
+  stage.atEnd(deckhand.stop);
+  return { ...deckhand, load: await signIn(deckhand) };
+}
+
+async function crashAndAlert(deckhand: Metered, host: string) {
+  const container = await crashedContainer(host);
+  await reaches(deckhand, container, "awaiting_approval");
+  const alert = alertOn(container, host);
+  await deckhand.skipTo((await deckhand.skipTo()) + MINUTE_MS);
+  await send(deckhand, [alert]);
+  return { container, alert };
+}
+
+async function approve(deckhand: Awaited<ReturnType<typeof metered>>, container: string) {
+  const { id, proposalId } = await deckhand.peek(container);
+  await deckhand.load(`/incidents/${id}`);
+  await deckhand.api("POST", `/api/incidents/${id}/approve`, { proposalId });
+  await reaches(deckhand, container, "verifying");
+  await deckhand.skipTo((await deckhand.skipTo()) + MINUTE_MS);
+  await reaches(deckhand, container, "resolved");
+  await deckhand.load(`/incidents/${id}`);
+}
+
+function reaches(deckhand: Metered, container: string, status: string) {
+  return until(async () => (await deckhand.skipTo(), (await deckhand.peek(container)).status === status));
+}
+
+function share(what: string, value: number, quota: number): Figure {
+  return { what, value, unit: "", beside: { what: "the quota", value: quota }, atMost: 0.5 };
+}
+
+function mostWritten({ writers }: Counts): Figure[] {
+  const sorted = Object.entries(writers).toSorted(([, one], [, other]) => other - one);
+  return sorted.slice(0, 3).map(([writer, value]) => ({ what: `Written by ${writer}`, value, unit: "rows" }));
+}
