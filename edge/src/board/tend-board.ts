@@ -1,6 +1,7 @@
 import { type GitHubClient, GitHubError } from "../github/github-client.ts";
 import { log } from "../log.ts";
 import type { Services } from "../objects/services.ts";
+import { nextPeriod } from "../storage/beat.ts";
 import { followPullRequests, pollMerges } from "../tasks/merges.ts";
 import { sentence } from "../wording.ts";
 import { readLayout, readPositions } from "./board-api.ts";
@@ -44,7 +45,7 @@ export async function tendBoard(services: Services): Promise<number | null> {
 /** The items that need a closer look. A read that fails gives none, and so cancels nothing. */
 async function poll(services: Services, github: GitHubClient, settings: BoardSettings): Promise<string[]> {
   const { board } = services;
-  board.nextPollAt = Date.now() + settings.pollMs;
+  board.nextPollAt = nextPeriod(settings.pollMs, Date.now());
   try {
     const layout = await readLayout(github, settings);
     const moved = await movedItems(services, { github, layout });

@@ -2,6 +2,7 @@ import { SILENCE_LIMIT_MS } from "@deckhand/shared/protocol";
 import type { Notice } from "../notify/notice.ts";
 import { nextReminderAt } from "../notify/reminders.ts";
 import type { Services } from "../objects/services.ts";
+import { onBeat } from "../storage/beat.ts";
 import { duration, sentence } from "../wording.ts";
 import type { Host, Outage } from "./host-store.ts";
 
@@ -25,7 +26,7 @@ export function followHost({ outbox, jobs }: Services, host: string): void {
   jobs.ensure("heartbeats", "");
 }
 
-/** A frozen socket raises no event, so one job looks at them all, no sooner than one could be overdue. */
+/** A frozen socket raises no event, so one job looks at them all, about when one could be overdue. */
 export function checkHeartbeats({ hosts, link, jobs, outbox, settings }: Services): number | null {
   if (!outbox.isHeard) return null;
   let oldest = Infinity;
@@ -34,7 +35,8 @@ export function checkHeartbeats({ hosts, link, jobs, outbox, settings }: Service
     if (heardAt !== undefined) oldest = Math.min(oldest, heardAt);
     else if (connectedAt !== null && !outages?.silent) jobs.schedule("outages", name);
   }
-  return oldest === Infinity ? null : oldest + Math.max(settings.notify.hostSilentMs, SILENCE_LIMIT_MS + 1);
+  if (oldest === Infinity) return null;
+  return onBeat(oldest + Math.max(settings.notify.hostSilentMs, SILENCE_LIMIT_MS + 1), Date.now());
 }
 
 /** A host's job: tells people when it, or its Docker, has been out for too long, and when it is back. */

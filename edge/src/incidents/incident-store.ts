@@ -72,9 +72,10 @@ export class IncidentStore {
   }
 
   add(incident: Incident): void {
-    const query = `INSERT INTO incidents (status, is_open, host, container, signature, incident, id)
-      VALUES (?, ?, ?, ?, ?, ?, ?)`;
-    this.#write(query, incident);
+    const columns = columnsOf(incident);
+    const query = `INSERT INTO incidents (${[...columns.keys()].join()}, id) VALUES (${"?, ".repeat(columns.size)}?)`;
+    this.#db.run(query, ...columns.values(), incident.id);
+    this.#onChange();
     if (isOpen(incident.status)) this.#openAtMost += 1;
     this.#onStored(incident);
   }
@@ -85,9 +86,14 @@ export class IncidentStore {
     if (!stored) throw new Error(`There is no incident ${id}.`);
     const moved = changes.status && { revision: stored.revision + 1, statusSince: Date.now() };
     const incident = { ...stored, ...changes, ...moved };
-    const query = `UPDATE incidents SET status = ?, is_open = ?, host = ?, container = ?, signature = ?, incident = ?
-      WHERE id = ?`;
-    this.#write(query, incident);
+    // Naming a column rewrites its indexes, and each entry is a billed row.
+    const before = columnsOf(stored);
+    const changed = [...columnsOf(incident)].filter(([column, value]) => value !== before.get(column));
+    if (changed.length > 0) {
+      const query = `UPDATE incidents SET ${changed.map(([column]) => `${column} = ?`).join()} WHERE id = ?`;
+      this.#db.run(query, ...changed.map(([, value]) => value), id);
+    }
+    this.#onChange();
     this.#onStored(incident, stored);
     return incident;
   }
@@ -245,22 +251,6 @@ export class IncidentStore {
     return row && (JSON.parse(row.evidence) as Evidence);
   }
 
-  #write(query: string, incident: Incident): void {
-    const { id, status, host, container, diagnosis } = incident;
-    const signature = diagnosis?.signature ?? null;
-    this.#db.run(
-      query,
-      status,
-      Number(isOpen(status)),
-      host,
-      container,
-      signature,
-      JSON.stringify(incident),
-      id,
-    );
-    this.#onChange();
-  }
-
   #select(clause: string, ...values: (string | number | null)[]): Incident[] {
     return this.#db
       .all<{ incident: string }>(`SELECT incident FROM incidents WHERE ${clause}`, ...values)
@@ -270,4 +260,10 @@ export class IncidentStore {
 
 function toIncident(row: { incident: string }): Incident {
   return JSON.parse(row.incident) as Incident;
+}
+
+function columnsOf(incident: Incident): Map<string, string | number | null> {
+  const { status, host, container, diagnosis } = incident;
+  const indexed = { status, is_open: Number(isOpen(status)), host, container, signature: diagnosis?.signature ?? null };
+  return new Map(Object.entries({ ...indexed, incident: JSON.stringify(incident) }));
 }

@@ -1,4 +1,5 @@
 import { type ContainerState, isWell } from "@deckhand/shared/container";
+import { onBeat } from "../storage/beat.ts";
 
 const SHORTEST_GAP_MS = 2000;
 /** Compose may hold a container this long, until what it depends on is healthy. */
@@ -53,7 +54,7 @@ export function isInTransit({ status, createdAt, startError }: ContainerState, n
 
 /** Looks come less often as a wait grows. */
 export function nextLookAt(since: number, now: number, longestGapMs = LONGEST_GAP_MS): number {
-  return now + Math.min(Math.max((now - since) / 4, SHORTEST_GAP_MS), longestGapMs);
+  return onBeat(now + Math.min(Math.max((now - since) / 4, SHORTEST_GAP_MS), longestGapMs), now);
 }
 
 /** A check that is still starting has not failed. */

@@ -13,6 +13,13 @@ export interface Env {
 /** Holds a fleet's state and sockets, and hands each event to the folder that owns it. */
 export class Fleet extends DurableObject<Env> {
   #wired: Services | undefined;
+  #storedAlarm: number | null = null;
+
+  constructor(ctx: DurableObjectState, env: Env) {
+    super(ctx, env);
+    // Known, it need not be written again each time that the object wakes.
+    void ctx.blockConcurrencyWhile(async () => (this.#storedAlarm = await ctx.storage.getAlarm()));
+  }
 
   override async fetch(request: Request): Promise<Response> {
     try {
@@ -41,7 +48,8 @@ export class Fleet extends DurableObject<Env> {
   }
 
   get #services(): Services {
-    if (!this.#wired || this.#wired.db.isRetired) this.#wired = wire(this.ctx, this.env);
+    if (!this.#wired || this.#wired.db.isRetired)
+      this.#wired = wire(this.ctx, this.env, this.#wired ? null : this.#storedAlarm);
     return this.#wired;
   }
 }

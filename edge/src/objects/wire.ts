@@ -47,7 +47,7 @@ import type { JobKind, Services } from "./services.ts";
 import { wireNotifications } from "./wire-notifications.ts";
 
 /** Builds a fleet's services on its storage, and starts the work that is due. */
-export function wire(ctx: DurableObjectState, env: object): Services {
+export function wire(ctx: DurableObjectState, env: object, alarmAt: number | null): Services {
   const settings = readSettings(env);
   const db = new Database(ctx.storage);
   migrate(db, FLEET_MIGRATIONS);
@@ -68,7 +68,7 @@ export function wire(ctx: DurableObjectState, env: object): Services {
       live.changed();
       db.isRetired = true;
     },
-    jobs: new Jobs<JobKind>(db, ctx.storage, {
+    jobs: new Jobs<JobKind>(db, ctx.storage, alarmAt, {
       incident: (id) => advanceIncident(services, id),
       repeat: (id) => checkRepeat(services, Number(id)),
       model: (id) => consultModel(services, id),

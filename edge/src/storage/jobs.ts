@@ -1,4 +1,5 @@
 import { log } from "../log.ts";
+import { nextBeat } from "./beat.ts";
 import type { Database } from "./database.ts";
 
 export const JOB_TABLES = `
@@ -8,7 +9,6 @@ export const JOB_TABLES = `
   ) WITHOUT ROWID;
   CREATE INDEX jobs_by_due ON jobs (due_at);`;
 
-const LEASE_MS = 20_000;
 const RETRY_MS = 30_000;
 
 /** Does one step, and gives the time of the next, or null for none. It may run twice, so it must be safe to repeat. */
@@ -31,10 +31,12 @@ export class Jobs<Kind extends string> {
   readonly #leased = new Set<string>();
   /** Every job due up to here has been started, so a long queue is never read twice. */
   #startedUpTo = 0;
-  #alarmAt: number | null = null;
+  #alarmAt: number | null;
   #startQueued = false;
 
-  constructor(db: Database, storage: DurableObjectStorage, steps: Record<Kind, JobStep>) {
+  /** `alarmAt` is the alarm that was set before the object slept, if that is known. */
+  constructor(db: Database, storage: DurableObjectStorage, alarmAt: number | null, steps: Record<Kind, JobStep>) {
+    this.#alarmAt = alarmAt !== null && alarmAt > Date.now() ? alarmAt : null;
     this.#db = db;
     this.#storage = storage;
     this.#steps = steps;
@@ -108,6 +110,7 @@ export class Jobs<Kind extends string> {
     );
     if (earliest === Infinity) this.#db.run("DELETE FROM jobs WHERE kind = ? AND subject = ?", kind, subject);
     else this.schedule(kind, subject, earliest);
+    if (!this.#startQueued) this.#setAlarm();
   }
 
   #dueAt(kind: Kind, subject: string): number | undefined {
@@ -120,12 +123,10 @@ export class Jobs<Kind extends string> {
       "SELECT due_at FROM jobs WHERE due_at > ? ORDER BY due_at LIMIT 1",
       this.#startedUpTo,
     );
-    const at = Math.min(
-      waiting?.due_at ?? Infinity,
-      this.#leased.size > 0 ? Date.now() + LEASE_MS : Infinity,
-    );
-    // Setting an alarm is a billed write, and one that rings early does no harm.
-    if (at >= (this.#alarmAt ?? Infinity)) return;
+    const isWorking = this.#leased.size > 0;
+    const at = Math.min(waiting?.due_at ?? Infinity, isWorking ? nextBeat(this.#startedUpTo) : Infinity);
+    // Setting an alarm is a billed write. One that rings early does no harm, unless it wakes the object for nothing.
+    if (at === Infinity || at === this.#alarmAt || (isWorking && at > (this.#alarmAt ?? Infinity))) return;
     this.#alarmAt = at;
     void this.#storage.setAlarm(at);
   }
