@@ -19,11 +19,17 @@ export async function addAgent(stage: Stage, deckhand: Deckhand, name: string) {
   const folder = await newDataFolder();
   const config = join(folder, "agent.toml");
   await writeFile(config, watchingOwn(name));
-  const agent = execa(process.execPath, [AGENT_BUNDLE, "run", "--config", config, "--state", join(folder, "state")], {
-    env: { DECKHAND_URL: deckhand.url, DECKHAND_AGENT_TOKEN: token },
-    reject: false,
-    stdio: "ignore",
-  });
+  const agent = execa(
+    process.execPath,
+    [AGENT_BUNDLE, "run", "--config", config, "--state", join(folder, "state")],
+    {
+      env: { DECKHAND_URL: deckhand.url, DECKHAND_AGENT_TOKEN: token },
+      reject: false,
+      stdio: "ignore",
+    },
+  );
   stage.atEnd(() => (agent.kill(), agent));
-  await until(async () => (await read(deckhand, "/api/hosts")).hosts.some((host: any) => host.name === name && host.online));
+  await until(async () =>
+    (await read(deckhand, "/api/hosts")).hosts.some((host: any) => host.name === name && host.online),
+  );
 }

@@ -18,7 +18,19 @@ import { task } from "./rows/task.ts";
 import { Stage } from "./stage.ts";
 
 type Row = (stage: Stage) => Promise<Figure[]>;
-const ROWS: Record<string, Row> = { alert, crash, approval, task, intake, history, fleet, memory, quotas, repeat, storm };
+const ROWS: Record<string, Row> = {
+  alert,
+  crash,
+  approval,
+  task,
+  intake,
+  history,
+  fleet,
+  memory,
+  quotas,
+  repeat,
+  storm,
+};
 
 const wanted = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(ROWS);
 if (!wanted.every((name) => Object.hasOwn(ROWS, name))) {
@@ -44,7 +56,8 @@ const leave = async () => {
   await engine.stop();
   await rm(folder, { recursive: true, force: true });
 };
-for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => void leave().finally(() => process.exit(130)));
+for (const signal of ["SIGINT", "SIGTERM"])
+  process.once(signal, () => void leave().finally(() => process.exit(130)));
 
 try {
   Object.assign(process.env, engineEnvironment(engine.host), {

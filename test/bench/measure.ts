@@ -24,7 +24,7 @@ export async function inTurns(rounds: number, one: () => Promise<number>, other:
 
 /** Polls closely enough to time something by. */
 export async function until<T>(attempt: () => Promise<T>, deadlineMs = 60_000): Promise<NonNullable<T>> {
-  for (const deadline = Date.now() + deadlineMs; Date.now() < deadline; ) {
+  for (const deadline = Date.now() + deadlineMs; Date.now() < deadline;) {
     await sleep(POLL_MS);
     const value = await attempt();
     if (value) return value;

@@ -21,7 +21,11 @@ export class Stage {
   /** `deckhand start`, with its own defaults in place of the tests'. */
   async deckhand({ env, ...options }: DeckhandOptions = {}) {
     const defaults = { DECKHAND_VERIFY_SECONDS: undefined };
-    const deckhand = await startDeckhand({ agentToml: "[watch]\n", ...options, env: { ...defaults, ...env } });
+    const deckhand = await startDeckhand({
+      agentToml: "[watch]\n",
+      ...options,
+      env: { ...defaults, ...env },
+    });
     this.atEnd(() => deckhand.stop());
     return deckhand;
   }
@@ -31,7 +35,10 @@ export class Stage {
     const events: any[] = [];
     const server = await serveJson((_, body) => (events.push(JSON.parse(body)), { status: 204, text: "" }));
     this.atEnd(server.close);
-    return { events, env: { DECKHAND_WEBHOOK_URL: server.url, DECKHAND_WEBHOOK_SECRET: "a-dummy-signing-secret" } };
+    return {
+      events,
+      env: { DECKHAND_WEBHOOK_URL: server.url, DECKHAND_WEBHOOK_SECRET: "a-dummy-signing-secret" },
+    };
   }
 
   async clear() {

@@ -24,7 +24,12 @@ export function alertOn(name: string, host = "local") {
 }
 
 export async function send(deckhand: Deckhand, alerts: object[]) {
-  const { status, body } = await deckhand.api("POST", "/api/alerts", { version: "4", alerts }, deckhand.alertToken);
+  const { status, body } = await deckhand.api(
+    "POST",
+    "/api/alerts",
+    { version: "4", alerts },
+    deckhand.alertToken,
+  );
   if (status !== 202) throw new Error(`Alerts were refused: ${JSON.stringify(body)}`);
 }
 
@@ -35,7 +40,12 @@ export async function read(deckhand: Deckhand, path: string) {
 }
 
 /** Waits until the API lists the container's incident with that status, and gives its id. */
-export function listedAs(deckhand: Deckhand, container: string, status: string, deadlineMs?: number): Promise<string> {
+export function listedAs(
+  deckhand: Deckhand,
+  container: string,
+  status: string,
+  deadlineMs?: number,
+): Promise<string> {
   return until(async () => {
     const [incident] = (await read(deckhand, `/api/incidents?container=${container}`)).incidents;
     return incident?.status === status && incident.id;
@@ -67,8 +77,16 @@ export async function timeApproval(deckhand: Deckhand, container: string) {
 /** Gives a way to load pages as someone who has signed in. */
 export async function signIn({ url, operatorToken }: Deckhand) {
   const body = new URLSearchParams({ token: operatorToken });
-  const { headers } = await fetch(`${url}/signin`, { method: "POST", headers: { origin: url }, body, redirect: "manual" });
-  const cookie = headers.getSetCookie().map((line) => line.split(";")[0]).join("; ");
+  const { headers } = await fetch(`${url}/signin`, {
+    method: "POST",
+    headers: { origin: url },
+    body,
+    redirect: "manual",
+  });
+  const cookie = headers
+    .getSetCookie()
+    .map((line) => line.split(";")[0])
+    .join("; ");
   return async (path: string) => {
     const response = await fetch(url + path, { headers: { cookie }, redirect: "manual" });
     if (response.status !== 200) throw new Error(`The page ${path} gave ${response.status}.`);
@@ -79,7 +97,7 @@ export async function signIn({ url, operatorToken }: Deckhand) {
 /** Every incident that the list has for this query. */
 export async function allIncidents(deckhand: Deckhand, query = "") {
   const all: any[] = [];
-  for (let cursor = ""; cursor !== null; ) {
+  for (let cursor = ""; cursor !== null;) {
     const page = await read(deckhand, `/api/incidents?limit=200&cursor=${cursor}&${query}`);
     all.push(...page.incidents);
     cursor = page.nextCursor;

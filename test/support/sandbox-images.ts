@@ -90,7 +90,11 @@ async function importBase(npm?: { folder: string; registry: string }) {
   const root = await mkdtemp(join(tmpdir(), "deckhand-base-"));
   try {
     await assemble(root);
-    if (npm) await writeFile(join(root, "root/.npmrc"), `offline=true\ncache=/npm-cache\nregistry=${npm.registry}\n`);
+    if (npm)
+      await writeFile(
+        join(root, "root/.npmrc"),
+        `offline=true\ncache=/npm-cache\nregistry=${npm.registry}\n`,
+      );
     const sources = ["-C", root, ".", ...(npm ? ["-C", npm.folder, "npm-cache/_cacache"] : [])];
     await execa("tar", ["--owner=0", "--group=0", "-c", ...sources], { buffer: false }).pipe("docker", [
       "import",

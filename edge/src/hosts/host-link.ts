@@ -103,7 +103,9 @@ export class HostLink {
       return fail("refused", `the request is not allowed (${checked.error.issues[0]?.message})`);
     const request = (): Promise<Outcome<unknown>> =>
       this.#request(host, (id) => ({ type: "request", id, call: checked.data }), ANSWER_DEADLINE_MS);
-    const outcome = await (urgent ? request() : this.#turnsOf(host).share(JSON.stringify(checked.data), request));
+    const outcome = await (urgent
+      ? request()
+      : this.#turnsOf(host).share(JSON.stringify(checked.data), request));
     if (!outcome.ok) return outcome;
     const value = toolResults[call.tool].safeParse(outcome.value);
     if (!value.success) return fail("failed", `the agent on ${host} sent an answer that could not be read`);

@@ -264,6 +264,12 @@ function toIncident(row: { incident: string }): Incident {
 
 function columnsOf(incident: Incident): Map<string, string | number | null> {
   const { status, host, container, diagnosis } = incident;
-  const indexed = { status, is_open: Number(isOpen(status)), host, container, signature: diagnosis?.signature ?? null };
+  const indexed = {
+    status,
+    is_open: Number(isOpen(status)),
+    host,
+    container,
+    signature: diagnosis?.signature ?? null,
+  };
   return new Map(Object.entries({ ...indexed, incident: JSON.stringify(incident) }));
 }

@@ -35,7 +35,12 @@ export class Jobs<Kind extends string> {
   #startQueued = false;
 
   /** `alarmAt` is the alarm that was set before the object slept, if that is known. */
-  constructor(db: Database, storage: DurableObjectStorage, alarmAt: number | null, steps: Record<Kind, JobStep>) {
+  constructor(
+    db: Database,
+    storage: DurableObjectStorage,
+    alarmAt: number | null,
+    steps: Record<Kind, JobStep>,
+  ) {
     this.#alarmAt = alarmAt !== null && alarmAt > Date.now() ? alarmAt : null;
     this.#db = db;
     this.#storage = storage;

@@ -72,7 +72,10 @@ export async function repeat(stage: Stage): Promise<Figure[]> {
       await send(deckhand, [alert]);
     }
     const counts = await deckhand.take();
-    figures.push(share(`Rows written in the day, the incident ${state}`, counts.rowsWritten, QUOTAS.rowsWritten), ...mostWritten(counts));
+    figures.push(
+      share(`Rows written in the day, the incident ${state}`, counts.rowsWritten, QUOTAS.rowsWritten),
+      ...mostWritten(counts),
+    );
     await stage.clear();
   }
   return figures;

@@ -7,7 +7,15 @@ export { default } from "../../../dist/worker.js";
 
 const HIBERNATES_AFTER_MS = 10_000;
 
-const newCounts = () => ({ fetches: 0, alarms: 0, frames: 0, rowsRead: 0, rowsWritten: 0, awakeMs: 0, writers: {} as Record<string, number> });
+const newCounts = () => ({
+  fetches: 0,
+  alarms: 0,
+  frames: 0,
+  rowsRead: 0,
+  rowsWritten: 0,
+  awakeMs: 0,
+  writers: {} as Record<string, number>,
+});
 export type Counts = ReturnType<typeof newCounts>;
 
 export class Fleet extends DurableObject {
@@ -40,7 +48,8 @@ export class Fleet extends DurableObject {
   async fetch(request: Request) {
     const { pathname, searchParams } = new URL(request.url);
     if (pathname === "/meter/incident") {
-      const query = "SELECT id, status, incident ->> '$.proposal.id' AS proposalId FROM incidents WHERE container = ?";
+      const query =
+        "SELECT id, status, incident ->> '$.proposal.id' AS proposalId FROM incidents WHERE container = ?";
       return Response.json(this.uncounted(query, searchParams.get("container"))[0] ?? {});
     }
     if (pathname === "/meter/skip") return Response.json(await this.skipTo(Number(searchParams.get("to"))));

@@ -12,7 +12,8 @@ export type Metered = Awaited<ReturnType<typeof startMetered>>;
 export async function startMetered(options: DeckhandOptions) {
   // Under dist/, where the runtime can find Miniflare.
   const folder = await mkdtemp(join(DIST, "metered-"));
-  for (const name of ["deckhand.js", "local-runtime.js", "deckhand-agent.js"]) await copyFile(join(DIST, name), join(folder, name));
+  for (const name of ["deckhand.js", "local-runtime.js", "deckhand-agent.js"])
+    await copyFile(join(DIST, name), join(folder, name));
   await build({
     entryPoints: [join(import.meta.dirname, "meter.ts")],
     outfile: join(folder, "worker.js"),
@@ -30,7 +31,8 @@ export async function startMetered(options: DeckhandOptions) {
     /** What has been used since the last call. */
     take: (): Promise<Counts> => ask("take"),
     /** Read from storage without waking the object, or being counted. */
-    peek: (container: string): Promise<Record<"id" | "status" | "proposalId", string>> => ask(`incident?container=${container}`),
+    peek: (container: string): Promise<Record<"id" | "status" | "proposalId", string>> =>
+      ask(`incident?container=${container}`),
     async stop() {
       const ended = await deckhand.stop();
       await rm(folder, { recursive: true, force: true });

@@ -3,7 +3,12 @@
 /** The stand-ins answer at once, and GitHub or a chat service would not. */
 const OUTSIDE_CALL_MS = 500;
 
-const real = { now: Date.now, setTimeout: setTimeout.bind(globalThis), clearTimeout: clearTimeout.bind(globalThis), fetch: fetch.bind(globalThis) };
+const real = {
+  now: Date.now,
+  setTimeout: setTimeout.bind(globalThis),
+  clearTimeout: clearTimeout.bind(globalThis),
+  fetch: fetch.bind(globalThis),
+};
 const pending = new Set<unknown>();
 let skippedMs = 0;
 

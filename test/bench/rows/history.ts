@@ -14,8 +14,18 @@ export async function history(stage: Stage): Promise<Figure[]> {
   const lived = await liveOneIncident(stage);
   const [many, few] = [await filledWith(stage, lived, 10_000), await filledWith(stage, lived, 1000)];
   const compare = async (what: string, ask: (side: typeof many) => Promise<unknown>, atMost?: number) => {
-    const [value, withFew] = await inTurns(ROUNDS, () => timed(() => ask(many)), () => timed(() => ask(few)));
-    return { what: `${what}, with 10,000`, value, unit: "ms", beside: { what: "with 1,000", value: withFew }, atMost };
+    const [value, withFew] = await inTurns(
+      ROUNDS,
+      () => timed(() => ask(many)),
+      () => timed(() => ask(few)),
+    );
+    return {
+      what: `${what}, with 10,000`,
+      value,
+      unit: "ms",
+      beside: { what: "with 1,000", value: withFew },
+      atMost,
+    };
   };
   const recall = async ({ deckhand, newest }: typeof many) => {
     const { diagnosis } = await read(deckhand, `/api/incidents/${newest}`);
@@ -23,7 +33,11 @@ export async function history(stage: Stage): Promise<Figure[]> {
   };
   return [
     await compare("List", ({ deckhand }) => read(deckhand, "/api/incidents"), 1.5),
-    await compare("List of one container", ({ deckhand }) => read(deckhand, "/api/incidents?container=app-7"), 1.5),
+    await compare(
+      "List of one container",
+      ({ deckhand }) => read(deckhand, "/api/incidents?container=app-7"),
+      1.5,
+    ),
     await compare("List of the open", ({ deckhand }) => read(deckhand, "/api/incidents?status=open"), 1.5),
     await compare("The list's page", ({ load }) => load("/incidents"), 1.5),
     await compare("The overview", ({ load }) => load("/"), 1.5),
@@ -51,7 +65,9 @@ async function filledWith(stage: Stage, lived: Awaited<ReturnType<typeof liveOne
     if (!line.startsWith("[") || !line.includes(lived.id)) return line;
     if (!["incidents", "timeline", "evidence", "restarts"].includes(table)) return [];
     return range(count).map((number) => {
-      const copy = line.replaceAll(lived.id, idOf(number)).replaceAll(lived.container, `app-${number % CONTAINERS}`);
+      const copy = line
+        .replaceAll(lived.id, idOf(number))
+        .replaceAll(lived.container, `app-${number % CONTAINERS}`);
       const row = JSON.parse(copy);
       // These two have keys of their own: a number, and a time.
       if (table === "incidents") row[0] = number + 1;
@@ -64,6 +80,7 @@ async function filledWith(stage: Stage, lived: Awaited<ReturnType<typeof liveOne
   const file = join(deckhand.data, "history.jsonl");
   await writeFile(file, [header, ...lines, JSON.stringify({ rows })].join("\n"));
   const { failed, all } = await deckhand.cli("import", file);
-  if (failed || (await allIncidents(deckhand)).length !== count) throw new Error(`The import went wrong: ${all}`);
+  if (failed || (await allIncidents(deckhand)).length !== count)
+    throw new Error(`The import went wrong: ${all}`);
   return { deckhand, load: await signIn(deckhand), newest: idOf(count - 1) };
 }

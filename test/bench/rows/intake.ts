@@ -15,18 +15,31 @@ export async function intake(stage: Stage): Promise<Figure[]> {
   const config = { route: { receiver: "nobody", group_by: ["alertname"] }, receivers: [{ name: "nobody" }] };
   const alertmanager = await startAlertmanager(await newDataFolder(), config);
   stage.atEnd(alertmanager.stop);
-  const groups = range(ALERTS / GROUP).map((group) => range(GROUP).map((each) => alertOn(`app-${group}-${each}`)));
+  const groups = range(ALERTS / GROUP).map((group) =>
+    range(GROUP).map((each) => alertOn(`app-${group}-${each}`)),
+  );
 
   const toDeckhand = groups.map((alerts) => JSON.stringify({ version: "4", status: "firing", alerts }));
   const toAlertmanager = groups.map((alerts) => JSON.stringify(alerts));
   const [value, theirs] = await inTurns(
     ROUNDS,
-    () => alertsASecond(`${deckhand.url}/api/alerts`, toDeckhand, { authorization: `Bearer ${deckhand.alertToken}` }),
+    () =>
+      alertsASecond(`${deckhand.url}/api/alerts`, toDeckhand, {
+        authorization: `Bearer ${deckhand.alertToken}`,
+      }),
     () => alertsASecond(alertmanager.alertsUrl, toAlertmanager),
   );
   const stored = (await allIncidents(deckhand)).length;
   if (stored !== ALERTS) throw new Error(`${ALERTS} alerts made ${stored} incidents.`);
-  return [{ what: "Alerts taken", value, unit: "a second", beside: { what: "Alertmanager", value: theirs }, atLeast: 0.4 }];
+  return [
+    {
+      what: "Alerts taken",
+      value,
+      unit: "a second",
+      beside: { what: "Alertmanager", value: theirs },
+      atLeast: 0.4,
+    },
+  ];
 }
 
 /** With node:http, since `fetch` costs enough to hold the faster side back. */
@@ -41,7 +54,13 @@ async function alertsASecond(url: string, bodies: string[], headers: object = {}
       });
       sent.on("error", reject).end(body);
     });
-  const ms = await timed(() => inParallel(range(PASSES_A_ROUND).flatMap(() => bodies), CONNECTIONS, post));
+  const ms = await timed(() =>
+    inParallel(
+      range(PASSES_A_ROUND).flatMap(() => bodies),
+      CONNECTIONS,
+      post,
+    ),
+  );
   agent.destroy();
   return (ALERTS * PASSES_A_ROUND * 1000) / ms;
 }

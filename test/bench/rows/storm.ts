@@ -4,7 +4,16 @@ import type { Figure } from "../figure.ts";
 import { inParallel, median, range, timed, until } from "../measure.ts";
 import { childrenOf, descendant, residentMegabytes } from "../processes.ts";
 import { ALERT_ONLY, type Stage } from "../stage.ts";
-import { alertOn, allIncidents, crashedContainer, read, send, signIn, timeApproval, timeDiagnosis } from "../user.ts";
+import {
+  alertOn,
+  allIncidents,
+  crashedContainer,
+  read,
+  send,
+  signIn,
+  timeApproval,
+  timeDiagnosis,
+} from "../user.ts";
 
 const [ALERTS, GROUP, CONNECTIONS] = [1000, 50, 16];
 /** One alert in this many is on a crashed container. The rest are on containers that have gone. */
@@ -41,11 +50,14 @@ export async function storm(stage: Stage): Promise<Figure[]> {
   const meanwhile = async (everyMs: number, look: () => unknown) => {
     for (; !isOver; await sleep(everyMs)) await look();
   };
-  const groups = range(ALERTS / GROUP).map((group) => names.slice(group * GROUP, (group + 1) * GROUP).map((name) => alertOn(name)));
+  const groups = range(ALERTS / GROUP).map((group) =>
+    names.slice(group * GROUP, (group + 1) * GROUP).map((name) => alertOn(name)),
+  );
   const weather = async () => {
     const takenMs = await timed(() => inParallel(groups, CONNECTIONS, (alerts) => send(deckhand, alerts)));
     const approval = await approveSome();
-    const isQuiet = async () => (await read(deckhand, "/api/incidents?status=investigating&limit=1")).incidents.length === 0;
+    const isQuiet = async () =>
+      (await read(deckhand, "/api/incidents?status=investigating&limit=1")).incidents.length === 0;
     await until(() => sleep(500).then(isQuiet), PATIENCE_MS);
     return { takenMs, approval };
   };
@@ -57,8 +69,11 @@ export async function storm(stage: Stage): Promise<Figure[]> {
   ]);
   const seconds = (performance.now() - began) / 1000;
 
-  const diagnosed = new Set((await allIncidents(deckhand)).filter(({ type }) => type).map(({ container }) => container));
-  const toldOf = () => new Set(channel.events.flatMap((event) => event.notices ?? event).map(({ container }) => container));
+  const diagnosed = new Set(
+    (await allIncidents(deckhand)).filter(({ type }) => type).map(({ container }) => container),
+  );
+  const toldOf = () =>
+    new Set(channel.events.flatMap((event) => event.notices ?? event).map(({ container }) => container));
   const among = (found: Set<string>) => names.filter((name) => found.has(name)).length;
   await until(() => sleep(500).then(() => among(toldOf()) === ALERTS), 150_000).catch(() => undefined);
   const ofAll = { unit: "", beside: { what: "sent", value: ALERTS }, atLeast: 1 };
@@ -69,9 +84,19 @@ export async function storm(stage: Stage): Promise<Figure[]> {
     { what: "Digests among them", value: channel.events.filter(({ notices }) => notices).length, unit: "" },
     { what: "All stored after", value: takenMs, unit: "ms" },
     { what: "All diagnosed after", value: seconds, unit: "s" },
-    { what: "The overview", value: median(pages), unit: "ms", beside: { what: "before", value: median(calmPages) } },
+    {
+      what: "The overview",
+      value: median(pages),
+      unit: "ms",
+      beside: { what: "before", value: median(calmPages) },
+    },
     { what: "The overview at its slowest", value: Math.max(...pages), unit: "ms" },
-    { what: "Approval to restart finished", value: approval, unit: "ms", beside: { what: "before", value: calmApproval } },
+    {
+      what: "Approval to restart finished",
+      value: approval,
+      unit: "ms",
+      beside: { what: "before", value: calmApproval },
+    },
     {
       what: "The most Docker processes at once",
       value: Math.max(...processes),

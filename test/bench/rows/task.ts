@@ -23,10 +23,20 @@ export async function task(stage: Stage): Promise<Figure[]> {
   const config = join(data, "agent.toml");
   await writeFile(config, agentToml);
   await buildGatewayImage();
-  await execa(process.execPath, [AGENT_BUNDLE, "sandbox", "up", "--config", config, "--state", join(data, "agent")]);
+  await execa(process.execPath, [
+    AGENT_BUNDLE,
+    "sandbox",
+    "up",
+    "--config",
+    config,
+    "--state",
+    join(data, "agent"),
+  ]);
   const deckhand = await stage.deckhand({ data, agentToml });
 
-  const events = execa("docker", ["events", "--filter=type=container", "--filter=event=start"], { reject: false });
+  const events = execa("docker", ["events", "--filter=type=container", "--filter=event=start"], {
+    reject: false,
+  });
   stage.atEnd(() => events.kill());
   const starts = createInterface({ input: events.stdout });
 
