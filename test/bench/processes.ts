@@ -30,3 +30,12 @@ export function residentMegabytes(pid: number) {
 export function openFiles(pid: number) {
   return readdirSync(`/proc/${pid}/fd`).length;
 }
+
+export async function whilePaused<T>(pids: number[], work: () => Promise<T>) {
+  for (const pid of pids) process.kill(pid, "SIGSTOP");
+  try {
+    return await work();
+  } finally {
+    for (const pid of pids) process.kill(pid, "SIGCONT");
+  }
+}

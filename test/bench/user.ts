@@ -1,4 +1,5 @@
 // What a person or an alert sender does to a Deckhand.
+import { setTimeout as sleep } from "node:timers/promises";
 import { STAY_UP, docker, runContainer } from "../support/containers.ts";
 import type { Deckhand } from "../support/deckhand.ts";
 import { timed, until } from "./measure.ts";
@@ -103,4 +104,11 @@ export async function allIncidents(deckhand: Deckhand, query = "") {
     cursor = page.nextCursor;
   }
   return all;
+}
+
+export function allDiagnosed(deckhand: Deckhand) {
+  return until(async () => {
+    await sleep(500);
+    return (await read(deckhand, "/api/incidents?status=investigating&limit=1")).incidents.length === 0;
+  }, 900_000);
 }

@@ -13,7 +13,8 @@ import { Turns } from "../turns.ts";
 const ANSWER_DEADLINE_MS = CONTROL_DEADLINE_MS + 5000;
 /** How long an agent waits to get in, where the one before it vanished without closing its socket. */
 const PROBE_DEADLINE_MS = 4000;
-const READS_AT_ONCE = 8;
+/** Routine looks have a queue of their own, so that a thousand open incidents delay no new one. */
+const READS_AT_ONCE = { news: 7, routine: 1 };
 
 /** Kept on the socket, so that it outlives hibernation. */
 interface Attachment {
@@ -96,7 +97,7 @@ export class HostLink {
   async ask<Call extends ToolCall>(
     host: string,
     call: Call,
-    { urgent = false } = {},
+    { urgent = false, routine = false } = {},
   ): Promise<Outcome<ToolResult<Call["tool"]>>> {
     const checked = toolCall.safeParse(call);
     if (!checked.success)
@@ -105,7 +106,7 @@ export class HostLink {
       this.#request(host, (id) => ({ type: "request", id, call: checked.data }), ANSWER_DEADLINE_MS);
     const outcome = await (urgent
       ? request()
-      : this.#turnsOf(host).share(JSON.stringify(checked.data), request));
+      : this.#turnsOf(host, routine ? "routine" : "news").share(JSON.stringify(checked.data), request));
     if (!outcome.ok) return outcome;
     const value = toolResults[call.tool].safeParse(outcome.value);
     if (!value.success) return fail("failed", `the agent on ${host} sent an answer that could not be read`);
@@ -165,9 +166,9 @@ export class HostLink {
     return pingedAt ?? this.attachment(socket)?.acceptedAt ?? 0;
   }
 
-  #turnsOf(host: string): Turns {
-    const turns = this.#turns.get(host) ?? new Turns(READS_AT_ONCE);
-    this.#turns.set(host, turns);
+  #turnsOf(host: string, queue: keyof typeof READS_AT_ONCE): Turns {
+    const turns = this.#turns.get(`${queue}:${host}`) ?? new Turns(READS_AT_ONCE[queue]);
+    this.#turns.set(`${queue}:${host}`, turns);
     return turns;
   }
 }

@@ -34,7 +34,12 @@ export async function watch(services: Services, stored: Incident): Promise<numbe
   if (lead && !isAtRest(lead.status) && lead.status !== "investigating") return nextLook(asRead);
   if (asRead.unreadReport && !asRead.causedBy && !asRead.blind) return reconsider(services, asRead, place);
 
-  const look = await link.ask(place.host, { tool: "docker_inspect", container: place.container });
+  const routine = !asRead.lookWanted && !asRead.unreadReport;
+  const look = await link.ask(
+    place.host,
+    { tool: "docker_inspect", container: place.container },
+    { routine },
+  );
   const incident = incidents.ifUnmoved(asRead);
   if (!incident) return null;
   if (!look.ok) return watchUnseen(services, incident, look);

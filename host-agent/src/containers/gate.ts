@@ -50,12 +50,18 @@ export interface Traffic {
   modelFault: Fault | null;
 }
 
+/** The container can be made at once, and may start only when `admitted` has given no refusal. */
+export interface Opening {
+  connection: Connection;
+  admitted: Promise<Refusal | null>;
+}
+
 /** Decides whether a container may be launched, and what it can reach. */
 export interface Gate {
   /** Changes nothing. */
   confirm: () => Promise<Refusal | null>;
   /** Only for a fresh launch. */
-  open: (plan: ContainerPlan) => Promise<Connection | Refusal>;
+  open: (plan: ContainerPlan) => Promise<Opening | Refusal>;
   /** Called however the container ended, and safe to repeat. */
   close: (plan: ContainerPlan) => Promise<Traffic | null>;
 }
@@ -65,7 +71,8 @@ export function directGate(network: string | null, confirm?: Gate["confirm"]): G
   const flags = network === null ? [] : [`--network=${network}`];
   return {
     confirm: confirm ?? (() => Promise.resolve(null)),
-    open: () => Promise.resolve({ flags, env: {}, secretEnv: {} }),
+    open: () =>
+      Promise.resolve({ connection: { flags, env: {}, secretEnv: {} }, admitted: Promise.resolve(null) }),
     close: () => Promise.resolve(null),
   };
 }

@@ -6,7 +6,7 @@ import { Inspector } from "../docker/inspector.ts";
 import type { Host } from "../sandbox/host.ts";
 import { LABELS } from "../sandbox/names.ts";
 import { type Fault, type Gate, Refusal, dockerFault } from "./gate.ts";
-import { type ContainerPlan, createArguments, startingFiles } from "./plan.ts";
+import { type Connection, type ContainerPlan, createArguments, startingFiles } from "./plan.ts";
 
 /** How long a daemon that is not there yet is waited for, when a container of ours may be on it. */
 const ENGINE_START_MS = { afterReboot: 180_000, otherwise: 10_000 };
@@ -76,18 +76,32 @@ function adopt({ state, labels }: Container, { plan, note }: Launch): Started {
 }
 
 async function createAndStart(host: Host, { plan, gate }: Launch): Promise<Outcome<Started> | Refusal> {
-  const connection = await gate.open(plan);
-  if (connection instanceof Refusal) return connection;
+  const opening = await gate.open(plan);
+  if (opening instanceof Refusal) return opening;
   const now = Date.now();
+  // However the making ends, the gate has answered first, so that its closing cannot overtake its opening.
+  const created = await create(host, plan, opening.connection, now).finally(() => opening.admitted);
+  const refusal = await opening.admitted;
+  if (refusal) return refusal;
+  if (!created.ok) return created;
+  const started = await host.docker(["start", created.value]);
+  return started.ok ? succeed({ id: created.value, deadline: now + plan.timeLimitMs }) : started;
+}
+
+/** Gives the id of a container that has its input, and has not started. */
+async function create(
+  host: Host,
+  plan: ContainerPlan,
+  connection: Connection,
+  now: number,
+): Promise<Outcome<string>> {
   const created = await host.docker(createArguments(host, plan, connection, now), {
     env: connection.secretEnv,
   });
   if (!created.ok) return created;
   const id = created.value.trim();
   const copied = await host.docker(["cp", "-", `${id}:/`], { input: startingFiles(plan) });
-  if (!copied.ok) return copied;
-  const started = await host.docker(["start", id]);
-  return started.ok ? succeed({ id, deadline: now + plan.timeLimitMs }) : started;
+  return copied.ok ? succeed(id) : copied;
 }
 
 function notStarted({ image }: ContainerPlan, failure: Failure): Refusal {

@@ -3,7 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Failure } from "@deckhand/shared/outcome";
 import { PRESETS } from "../config/presets.ts";
 import type { Profile } from "../config/profile.ts";
-import { type Gate, Refusal, type Traffic, dockerFault } from "../containers/gate.ts";
+import { type Gate, type Opening, Refusal, type Traffic, dockerFault } from "../containers/gate.ts";
 import type { Connection, ContainerPlan } from "../containers/plan.ts";
 import { GATEWAY_HOST, GATEWAY_PORT, type Grant } from "../gateway/control.ts";
 import { MODEL_PATH, TELEMETRY_PATH } from "../gateway/services.ts";
@@ -86,7 +86,7 @@ export class Isolation {
     return new Refusal("refusing to run: another container is on every slot's network (no free slot)");
   }
 
-  async #open(plan: ContainerPlan, { profile, model, note, signal }: Entrant): Promise<Connection | Refusal> {
+  async #open(plan: ContainerPlan, { profile, model, note, signal }: Entrant): Promise<Opening | Refusal> {
     const collector = model === "none" ? null : await this.#telemetry.confirmedCollector(note);
     const slot = await this.#reserve(plan.name, signal);
     if (slot instanceof Refusal) return slot;
@@ -105,10 +105,7 @@ export class Isolation {
       model: key ? { url: this.#host.config.model.url, key, token } : null,
       collector,
     };
-    const answer = await askGateway(this.#host, { ask: "grant", grant });
-    if (!answer.ok) return gatewayRefusal(answer);
-    if (answer.value.problem) return new Refusal(`refusing to run: ${answer.value.problem}`);
-    return {
+    const connection: Connection = {
       // Older engines send a look-up that they cannot answer to the host's resolver, even from an internal network.
       flags: [`--network=${slot.name}`, "--dns=127.0.0.1", "--dns-search=."],
       env: {
@@ -118,6 +115,13 @@ export class Isolation {
       },
       secretEnv: key ? { ANTHROPIC_AUTH_TOKEN: token } : {},
     };
+    return { connection, admitted: this.#grant(grant) };
+  }
+
+  async #grant(grant: Grant): Promise<Refusal | null> {
+    const answer = await askGateway(this.#host, { ask: "grant", grant });
+    if (!answer.ok) return gatewayRefusal(answer);
+    return answer.value.problem ? new Refusal(`refusing to run: ${answer.value.problem}`) : null;
   }
 
   async #close({ name }: ContainerPlan, { signal }: Entrant): Promise<Traffic | null> {

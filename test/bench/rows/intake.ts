@@ -3,8 +3,9 @@ import { startAlertmanager } from "../../support/alertmanager.ts";
 import { newDataFolder } from "../../support/deckhand.ts";
 import type { Figure } from "../figure.ts";
 import { inParallel, inTurns, range, timed } from "../measure.ts";
+import { descendant, whilePaused } from "../processes.ts";
 import type { Stage } from "../stage.ts";
-import { alertOn, allIncidents } from "../user.ts";
+import { alertOn, allDiagnosed, allIncidents, send } from "../user.ts";
 
 const [ALERTS, GROUP, CONNECTIONS] = [2000, 50, 16];
 const ROUNDS = 9;
@@ -21,13 +22,17 @@ export async function intake(stage: Stage): Promise<Figure[]> {
 
   const toDeckhand = groups.map((alerts) => JSON.stringify({ version: "4", status: "firing", alerts }));
   const toAlertmanager = groups.map((alerts) => JSON.stringify(alerts));
+  for (const alerts of groups) await send(deckhand, alerts);
+  await allDiagnosed(deckhand);
+  const ours = ["workerd", "deckhand-agent.js"].map((name) => descendant(deckhand.pid, name));
   const [value, theirs] = await inTurns(
     ROUNDS,
     () =>
       alertsASecond(`${deckhand.url}/api/alerts`, toDeckhand, {
         authorization: `Bearer ${deckhand.alertToken}`,
       }),
-    () => alertsASecond(alertmanager.alertsUrl, toAlertmanager),
+    // Deckhand goes on looking at its incidents, which must slow only its own side.
+    () => whilePaused(ours, () => alertsASecond(alertmanager.alertsUrl, toAlertmanager)),
   );
   const stored = (await allIncidents(deckhand)).length;
   if (stored !== ALERTS) throw new Error(`${ALERTS} alerts made ${stored} incidents.`);

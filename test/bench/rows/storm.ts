@@ -6,9 +6,9 @@ import { childrenOf, descendant, residentMegabytes } from "../processes.ts";
 import { ALERT_ONLY, type Stage } from "../stage.ts";
 import {
   alertOn,
+  allDiagnosed,
   allIncidents,
   crashedContainer,
-  read,
   send,
   signIn,
   timeApproval,
@@ -19,7 +19,6 @@ const [ALERTS, GROUP, CONNECTIONS] = [1000, 50, 16];
 /** One alert in this many is on a crashed container. The rest are on containers that have gone. */
 const CRASHED_ONE_IN = 10;
 const APPROVALS = 5;
-const PATIENCE_MS = 900_000;
 
 export async function storm(stage: Stage): Promise<Figure[]> {
   const channel = await stage.channel();
@@ -56,9 +55,7 @@ export async function storm(stage: Stage): Promise<Figure[]> {
   const weather = async () => {
     const takenMs = await timed(() => inParallel(groups, CONNECTIONS, (alerts) => send(deckhand, alerts)));
     const approval = await approveSome();
-    const isQuiet = async () =>
-      (await read(deckhand, "/api/incidents?status=investigating&limit=1")).incidents.length === 0;
-    await until(() => sleep(500).then(isQuiet), PATIENCE_MS);
+    await allDiagnosed(deckhand);
     return { takenMs, approval };
   };
   const began = performance.now();

@@ -10,7 +10,7 @@ import { docker, inspect } from "../../support/containers.ts";
 import { eventually } from "../../support/eventually.ts";
 import { GIT_TOKEN } from "../../support/git-remote.ts";
 import { MODEL_KEY } from "../../support/messages-stand-in.ts";
-import { dockerShim } from "../../support/sandbox-docker-shim.ts";
+import { dockerShim, failWith } from "../../support/sandbox-docker-shim.ts";
 import { beginStep, faultOf, killAgent, newTask, runStep } from "../../support/sandbox-steps.ts";
 import { IMAGES, SCENE_START_MS, SITE, type Sandbox, startSandbox } from "../../support/sandbox.ts";
 import { HOLD, release } from "./plain-host.ts";
@@ -129,6 +129,14 @@ test("a stopped gateway or an unsealed network refuses tasks, and `sandbox up` m
   expect(await sandbox.cli(["up"])).toMatchObject({ exitCode: 0 });
   await eventually(() => faultOf(edge) === null);
   expect((await runStep(edge, newTask().work(`wget -q -O- http://${SITE}/`))).output).toBe("site /");
+});
+
+test("a container that the gateway has not admitted is never started", async () => {
+  const shim = dockerShim();
+  shim.set({ exec: failWith("Error response from daemon: the gateway is busy") });
+  const { edge } = await connectAgent({ ...sandbox.agent, env: shim.env });
+  expect((await runStep(edge, newTask().work("true"))).reason).toContain("isolation could not be confirmed");
+  expect(shim.count("start")).toBe(0);
 });
 
 test("`sandbox check` fails when a container is not launched into the sandbox", async () => {
