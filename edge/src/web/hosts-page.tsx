@@ -106,7 +106,7 @@ function Offer({ capacity, profiles, telemetry }: TaskOffer): JSX.Element {
             </p>
           ),
       )}
-      {profiles.flatMap(({ name, repositoryFaults = [] }) =>
+      {profiles.flatMap(({ name, repositoryFaults }) =>
         repositoryFaults.map(({ repository, reason }) => (
           <p class="banner warn">
             The profile {name} cannot push to {repository}. {sentence(reason)}

@@ -87,7 +87,7 @@ async function metered(stage: Stage, env: object = {}) {
     agentToml: watchingOwn("local"),
     env: { DECKHAND_VERIFY_SECONDS: undefined, ...channel.env, ...env },
   });
-  stage.atEnd(deckhand.stop);
+  stage.atEnd(() => deckhand.stop());
   return { ...deckhand, load: await signIn(deckhand) };
 }
 

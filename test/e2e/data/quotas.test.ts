@@ -6,7 +6,9 @@ const MINUTE_MS = 60_000;
 
 async function metered(env = {}) {
   const deckhand = await startMetered({ env });
-  onTestFinished(async () => void (await deckhand.stop()));
+  onTestFinished(async () => {
+    await deckhand.stop();
+  });
   return deckhand;
 }
 

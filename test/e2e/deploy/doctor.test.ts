@@ -32,7 +32,9 @@ const failed = (detail: string, fix: string) => ({
 
 async function closed<Server extends { close: () => unknown }>(starting: Promise<Server>) {
   const server = await starting;
-  onTestFinished(async () => void (await server.close()));
+  onTestFinished(async () => {
+    await server.close();
+  });
   return server;
 }
 
@@ -150,7 +152,9 @@ test("a host whose agent is connected is not green unless Docker works, and both
 test("the agent's doctor names a config's mistake, a wrong token and what is wrong with Loki", async () => {
   const loki = await closed(startLokiStandIn({ tenant: "acme" }));
   const { id } = await runContainer("web", STAY_UP);
-  onTestFinished(async () => void (await docker("rm", "--force", id)));
+  onTestFinished(async () => {
+    await docker("rm", "--force", id);
+  });
   const doctor = async (toml: string) => {
     const folder = scratchFolder();
     writeFileSync(join(folder, "agent.toml"), toml);

@@ -29,7 +29,10 @@ beforeAll(async () => {
   [deckhand, mirror] = await Promise.all([startDeckhand(), startNodeMirror()]);
   script = await (await fetch(`${deckhand.url}/install.sh`)).text();
 });
-afterAll(() => Promise.all([deckhand?.stop(), mirror?.close()]));
+afterAll(async () => {
+  mirror?.close();
+  await deckhand?.stop();
+});
 
 async function newMachine() {
   const machine = await startThrowawayRoot([Number(new URL(deckhand.url).port), mirror.port]);

@@ -37,7 +37,10 @@ test("npm packs a fresh checkout, and what it installs elsewhere starts, serves 
 
   writeFileSync(join(elsewhere, ".deckhand/agent.toml"), "[watch]\nenabled = false\n");
   const start = there(deckhand, ["start"], { reject: false });
-  onTestFinished(async () => void (start.kill(), await start));
+  onTestFinished(async () => {
+    start.kill();
+    await start;
+  });
   const { url } = await eventually(() =>
     JSON.parse(readFileSync(join(elsewhere, ".deckhand/local.json"), "utf8")),
   );

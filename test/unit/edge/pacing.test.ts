@@ -3,8 +3,8 @@ import { expect, test } from "vitest";
 import { nextBeat, onBeat } from "../../../edge/src/storage/beat.ts";
 import { Turns } from "../../../edge/src/turns.ts";
 
-test("a time that is put on the beat is never later than asked, nor in the past", () => {
-  fc.assert(
+test("a time that is put on the beat is never later than asked, nor in the past", async () => {
+  await fc.assert(
     fc.property(fc.nat(1e9), fc.integer({ min: 1, max: 200_000 }), (now, gap) => {
       const at = onBeat(now + gap, now);
       expect(at).toBeGreaterThan(now);
