@@ -1,13 +1,21 @@
 import { ENROL_PATH, STANDING_PATH, enrolRequest, hostName, standing } from "@deckhand/shared/enrolment";
 import { VERSION } from "@deckhand/shared/version";
 import { createRoute } from "@hono/zod-openapi";
+import type { MiddlewareHandler } from "hono";
 import * as z from "zod";
-import { json, jsonBody, newRouter, refusals } from "../api/router.ts";
+import { type AppEnv, json, jsonBody, newRouter, refusals } from "../api/router.ts";
 import { did } from "../audit/audited.ts";
 import { publicOrigin } from "../auth/session.ts";
 import { bearerToken, needs } from "../auth/tokens.ts";
 import { hostOfToken } from "./admission.ts";
-import { enrolHost, enrolment, enrolmentRequest, inviteHost, revokeHost } from "./membership.ts";
+import {
+  enrolHost,
+  enrolment,
+  enrolmentRequest,
+  findInvitation,
+  inviteHost,
+  revokeHost,
+} from "./membership.ts";
 
 export const membershipRoutes = newRouter();
 
@@ -45,12 +53,19 @@ membershipRoutes.openapi(
   },
 );
 
+/** A wrong token is refused before the body is read, as on every other route. */
+const invitedOnly: MiddlewareHandler<AppEnv> = (c, next) => {
+  findInvitation(c.env, bearerToken(c) ?? "");
+  return next();
+};
+
 membershipRoutes.openapi(
   createRoute({
     method: "post",
     path: ENROL_PATH,
     summary: "Spend an enrolment token. `deckhand-agent enroll` calls this",
     security: [{ bearer: [] }],
+    middleware: invitedOnly,
     request: { body: jsonBody(enrolRequest) },
     responses: { 201: json("The new host.", named), ...refusals },
   }),

@@ -34,14 +34,7 @@ export function inviteHost(
 /** Returns the new host's name. A refusal leaves the token unspent. */
 export function enrolHost(services: Services, token: string, request: z.infer<typeof enrolRequest>): string {
   const { db, enrolments, hosts, live } = services;
-  const invited = enrolments.find(token);
-  if (!invited) {
-    throw new Refusal(
-      401,
-      "unauthorized",
-      "The enrolment token is wrong, used or expired. Make a new install line on the hosts page.",
-    );
-  }
+  const invited = findInvitation(services, token);
   const name = invited.name ?? request.name;
   refuseTakenName(services, name, invited.name ? "make a new install line" : "add --name NAME to the line");
   db.transaction(() => {
@@ -51,6 +44,16 @@ export function enrolHost(services: Services, token: string, request: z.infer<ty
   live.changed();
   log("info", "a host enrolled", { host: name });
   return name;
+}
+
+export function findInvitation({ enrolments }: Services, token: string): { name: string | null } {
+  const invited = enrolments.find(token);
+  if (invited) return invited;
+  throw new Refusal(
+    401,
+    "unauthorized",
+    "The enrolment token is wrong, used or expired. Make a new install line on the hosts page.",
+  );
 }
 
 /** Forgets a host and its token, and drops its socket. Its incidents stay. */

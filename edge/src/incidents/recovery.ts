@@ -4,12 +4,14 @@ import { reviseDiagnosis } from "../diagnosis/diagnose.ts";
 import type { Services } from "../objects/services.ts";
 import { duration } from "../wording.ts";
 import type { Incident } from "./incident.ts";
-import { followersOf, wakeFollowers } from "./links.ts";
+import { followersOf, leadOf, wakeFollowers } from "./links.ts";
 import { propose } from "./respond.ts";
 import { type Sighting, nextLookAt, nextSighting } from "./sighting.ts";
 
 const LONGEST_GAP_WHILE_ASKING_MS = 60_000;
 const MOST_DOUBLINGS = 6;
+/** A container that runs while what it needs is down may only be slow to give up on it. */
+const WINDOWS_WHILE_CAUSE_IS_DOWN = 10;
 
 /** Takes one look into account, and resolves the incident once its container has stayed up by itself until `askedAt`. */
 export function followRecovery(
@@ -20,14 +22,20 @@ export function followRecovery(
 ): number | null {
   const { incidents, alerts, settings } = services;
   const now = Date.now();
-  const stayMs = settings.verifyMs * 2 ** Math.min(incident.recoveries, MOST_DOUBLINGS);
+  const lead = leadOf(services, incident);
+  const isCauseDown = lead !== undefined && !lead.seen?.wellSince;
+  const windows = 2 ** Math.min(incident.recoveries, MOST_DOUBLINGS);
+  const stayMs = settings.verifyMs * Math.max(windows, isCauseDown ? WINDOWS_WHILE_CAUSE_IS_DOWN : 1);
   const seen = sinceChildKill(nextSighting(incident.seen, state, now), incident, now - stayMs);
   if (JSON.stringify(seen) !== JSON.stringify(incident.seen)) incidents.update(incident, { seen });
   const isFiring = alerts.anyFiring(incident.id);
   if (seen.wellSince === null || (isFiring && !seen.unproven)) return nextLook(incident);
 
-  if (askedAt - seen.wellSince < stayMs)
-    return Math.min(nextLookAt(seen.wellSince, now), seen.wellSince + stayMs, expiryOf(incident));
+  if (askedAt - seen.wellSince < stayMs) {
+    // Should the cause come back, this must be proven first, or the plan would be to restart it.
+    const longestGap = isCauseDown ? settings.verifyMs / 2 : undefined;
+    return Math.min(nextLookAt(seen.wellSince, now, longestGap), seen.wellSince + stayMs, expiryOf(incident));
+  }
 
   const stayed = `the container has stayed up for ${duration(now - seen.wellSince)}`;
   const proven = { seen: { ...seen, unproven: false } };

@@ -63,21 +63,27 @@ test("one odd alert does not sink its group, and is kept with its reason", async
 });
 
 test("each token opens only its own routes", async () => {
-  const { api, alertToken, operatorToken } = deckhand;
+  const { url, api, alertToken, operatorToken } = deckhand;
   const { paths } = (await api("GET", "/openapi.json", undefined, "")).body;
   const routes = Object.entries<object>(paths).flatMap(([path, methods]) =>
     Object.keys(methods).map((method) => [method.toUpperCase(), path.replace("{id}", "1")] as const),
   );
   expect(routes.length).toBeGreaterThan(10);
   // These know their sender by a secret of its own, and take no token.
-  const signed = ["/api/board/events", "/api/telegram/updates"];
-  for (const [method, path] of routes) {
-    const body = method === "GET" ? undefined : {};
-    expect([path, (await api(method, path, body, "wrong")).status]).toEqual([path, 401]);
-    expect([
+  const ownSecret = /^\/api\/(board\/events|telegram\/updates|agent\/)/;
+  for (const [place, [method, path]] of routes.entries()) {
+    const body = method === "GET" ? undefined : "{}";
+    // From an address for each route, since one that guesses too often gets 429.
+    const from = { "cf-connecting-ip": `192.0.2.${place}`, "content-type": "application/json" };
+    const statusWith = async (token: string) => {
+      const headers = { ...from, authorization: `Bearer ${token}` };
+      return [path, (await fetch(url + path, { method, headers, body })).status];
+    };
+    expect(await statusWith("wrong")).toEqual([path, 401]);
+    expect(await statusWith(path === "/api/alerts" ? operatorToken : alertToken)).toEqual([
       path,
-      (await api(method, path, body, path === "/api/alerts" ? operatorToken : alertToken)).status,
-    ]).toEqual([path, signed.includes(path) ? 401 : 403]);
+      ownSecret.test(path) ? 401 : 403,
+    ]);
   }
   expect((await api("GET", "/api/agent", undefined, operatorToken)).status).toBe(401);
 });

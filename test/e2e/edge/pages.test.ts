@@ -81,10 +81,10 @@ test("a click on a proposal that another has decided says so, and does nothing",
   const { name, incident } = await proposed(deckhand);
   const page = await browser.newPage({ javaScriptEnabled: false });
   await page.goto(`${deckhand.url}/incidents/${incident.id}`);
-  await page.getByLabel("Operator token").fill(deckhand.alertToken);
+  await page.getByLabel("Token", { exact: true }).fill(deckhand.alertToken);
   await page.getByRole("button", { name: "Sign in" }).click();
   expect(await page.getByRole("alert").innerText()).toContain("can only send alerts");
-  await page.getByLabel("Operator token").fill(` ${deckhand.operatorToken} `);
+  await page.getByLabel("Token", { exact: true }).fill(` ${deckhand.operatorToken} `);
   await page.getByRole("button", { name: "Sign in" }).click();
   await decide(deckhand, incident, "reject");
   await page.getByRole("button", { name: "Approve" }).click();
