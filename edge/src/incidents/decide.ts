@@ -2,7 +2,7 @@ import type { Action } from "@deckhand/shared/actions";
 import { Refusal } from "../api/refusal.ts";
 import type { Services } from "../objects/services.ts";
 import { type Incident, type Place, isAtRest, placedAt } from "./incident.ts";
-import { followersOf } from "./links.ts";
+import { followersOf, leadOf } from "./links.ts";
 import { type Proposal, commandsOf } from "./proposal.ts";
 import { orderStep, pendingStep } from "./restart-steps.ts";
 
@@ -27,7 +27,11 @@ export function approve(services: Services, id: string, by: string, decision: De
   const commands = commandsOf(proposal, action).join(", then ");
   const firstStep = pendingStep(services, incident, 0);
   if (firstStep === undefined)
-    throw new Refusal(409, "withdrawn", "Those containers have recovered. Nothing was done now.");
+    throw new Refusal(
+      409,
+      "withdrawn",
+      "Those containers have recovered, or have incidents of their own. Nothing was done now.",
+    );
 
   db.transaction(() => {
     incidents.note(incident.id, "approved", `Approved by ${by}: ${commands}${because(decision.reason)}`);
@@ -60,6 +64,9 @@ export function reject(services: Services, id: string, by: string, decision: Dec
 /** Starts a fresh investigation, in `place` when the person is answering which container is meant. */
 export function investigateAgain(services: Services, id: string, by: string, place?: Partial<Place>): void {
   const incident = findAtRest(services, id);
+  const lead = leadOf(services, incident);
+  if (lead && ["executing", "verifying"].includes(lead.status))
+    throw new Refusal(409, "not_now", `The plan for ${lead.container} is under way, so nothing was done.`);
   const chosen = place && findChoice(incident, place);
   services.db.transaction(() => {
     if (chosen) learnAlias(services, incident, chosen.host);

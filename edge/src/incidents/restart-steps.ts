@@ -2,7 +2,7 @@
 import { commandText } from "@deckhand/shared/actions";
 import { sendCommand } from "../hosts/ledger.ts";
 import type { Services } from "../objects/services.ts";
-import { type Incident, isOpen } from "./incident.ts";
+import { type Incident, isAtRest } from "./incident.ts";
 import { stepOf } from "./plan.ts";
 import type { PlanStep, Proposal } from "./proposal.ts";
 
@@ -24,12 +24,15 @@ export function subjectOf({ incidents }: Services, incident: Incident): Incident
   return (id && id !== incident.id && incidents.get(id)) || incident;
 }
 
-/** The first step from that place on whose container still has an open incident. */
+/** The first step from that place on that is still this plan's to take. A dependent that has left it asks for itself. */
 export function pendingStep({ incidents }: Services, incident: Incident, from: number): number | undefined {
   const steps = incident.proposal ? stepsOf(incident, incident.proposal) : [];
-  const found = steps.findIndex(
-    (step, place) => place >= from && isOpen(incidents.statusOf(step.incident) ?? "closed"),
-  );
+  const isOurs = (step: PlanStep): boolean => {
+    if (step.incident === incident.id) return true;
+    const follower = incidents.get(step.incident);
+    return follower?.causedBy === incident.id && isAtRest(follower.status);
+  };
+  const found = steps.findIndex((step, place) => place >= from && isOurs(step));
   return found < 0 ? undefined : found;
 }
 

@@ -12,7 +12,13 @@ test.runIf(isRootOnDebian())(
   "one fault of each kind breaks no invariant",
   async ({ signal }) => {
     const { caused, record } = await runUnderFaults({ seed: 1, faults: KINDS.length, signal });
-    expect(judge(record).flatMap(({ breaches }) => breaches)).toEqual([]);
+    const timelines = record.incidents.flatMap(({ container, timeline }) =>
+      timeline.map(({ at, text }: any) => `${at} ${container}: ${text}`),
+    );
+    expect(
+      judge(record).flatMap(({ breaches }) => breaches),
+      timelines.toSorted().join("\n"),
+    ).toEqual([]);
     expect(new Set(caused)).toEqual(new Set(KINDS.map(({ name }) => name)));
     expect(restartsIn(record.events)).not.toEqual([]);
   },
