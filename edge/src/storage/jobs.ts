@@ -10,6 +10,10 @@ export const JOB_TABLES = `
   CREATE INDEX jobs_by_due ON jobs (due_at);`;
 
 const RETRY_MS = 30_000;
+/** Steps that never wait would keep requests and frames out, so one round in this many lets them in. */
+const ROUNDS_A_PAUSE = 100;
+/** The runtime's clock for alarms may be this far ahead of ours. */
+const EARLY_ALARM_MS = 50;
 
 /** Does one step, and gives the time of the next, or null for none. It may run twice, so it must be safe to repeat. */
 export type JobStep = (subject: string) => Promise<number | null> | number | null;
@@ -28,9 +32,10 @@ export class Jobs<Kind extends string> {
   readonly #db: Database;
   readonly #storage: DurableObjectStorage;
   readonly #steps: Record<Kind, JobStep>;
-  readonly #leased = new Set<string>();
-  /** Every job due up to here has been started, so a long queue is never read twice. */
+  readonly #leased = new Map<string, { isAskedAgain: boolean }>();
+  /** Every job due before this has been started, so a long queue is never read twice. It is never ahead of the clock. */
   #startedUpTo = 0;
+  #rounds = 0;
   #alarmAt: number | null;
   #startQueued = false;
 
@@ -49,12 +54,17 @@ export class Jobs<Kind extends string> {
 
   /** Call it inside the transaction that makes the work necessary. A step under way is followed by another. */
   schedule(kind: Kind, subject: string, dueAt = Date.now()): void {
+    const due = Math.max(Math.ceil(dueAt), Date.now());
     this.#db.run(
       "INSERT INTO jobs VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET due_at = excluded.due_at",
       kind,
       subject,
-      Math.max(Math.ceil(dueAt), this.#startedUpTo + 1),
+      due,
     );
+    const lease = this.#leased.get(`${kind}:${subject}`);
+    if (lease) lease.isAskedAgain = true;
+    // The clock may have been set back.
+    this.#startedUpTo = Math.min(this.#startedUpTo, due);
     this.wake();
   }
 
@@ -72,22 +82,24 @@ export class Jobs<Kind extends string> {
   wake(): void {
     if (this.#startQueued) return;
     this.#startQueued = true;
-    queueMicrotask(() => this.#startDue());
+    if (++this.#rounds % ROUNDS_A_PAUSE === 0) setTimeout(() => this.#startDue(), 0);
+    else queueMicrotask(() => this.#startDue());
   }
 
   onAlarm(): void {
-    // The runtime's clock for alarms may be a little ahead of ours.
-    const firedFor = this.#alarmAt ?? 0;
+    const earlyMs = (this.#alarmAt ?? 0) - Date.now();
+    if (earlyMs > 0 && earlyMs <= EARLY_ALARM_MS) setTimeout(() => this.wake(), earlyMs);
     this.#alarmAt = null;
-    this.#startDue(firedFor <= Date.now() + 50 ? firedFor : 0);
+    this.#startDue();
   }
 
-  #startDue(atLeastUpTo = 0): void {
+  /** No job starts early: it would ask for the same time again, and the clock stands still while code runs. */
+  #startDue(): void {
     this.#startQueued = false;
     if (this.#db.isRetired) return;
-    const upTo = Math.max(Date.now(), this.#startedUpTo + 1, atLeastUpTo);
+    const upTo = Date.now();
     const due = this.#db.all<Job<Kind>>(
-      "SELECT * FROM jobs WHERE due_at > ? AND due_at <= ? ORDER BY due_at",
+      "SELECT * FROM jobs WHERE due_at >= ? AND due_at <= ? ORDER BY due_at",
       this.#startedUpTo,
       upTo,
     );
@@ -97,22 +109,20 @@ export class Jobs<Kind extends string> {
     this.#setAlarm();
   }
 
-  async #run({ kind, subject, due_at }: Job<Kind>): Promise<void> {
-    const lease = `${kind}:${subject}`;
-    if (this.#leased.has(lease)) return;
-    this.#leased.add(lease);
+  async #run({ kind, subject }: Job<Kind>): Promise<void> {
+    const name = `${kind}:${subject}`;
+    if (this.#leased.has(name)) return;
+    const lease = { isAskedAgain: false };
+    this.#leased.set(name, lease);
     const next = await (async () => this.#steps[kind](subject))().catch((error: unknown) => {
       log("error", "a job failed and will be tried again", { kind, subject, error: String(error) });
       return Date.now() + RETRY_MS;
     });
-    this.#leased.delete(lease);
+    this.#leased.delete(name);
     if (this.#db.isRetired) return;
 
-    const askedMeanwhile = this.#dueAt(kind, subject);
-    const earliest = Math.min(
-      next ?? Infinity,
-      askedMeanwhile === due_at ? Infinity : (askedMeanwhile ?? Infinity),
-    );
+    const askedFor = lease.isAskedAgain ? this.#dueAt(kind, subject) : undefined;
+    const earliest = Math.min(next ?? Infinity, askedFor ?? Infinity);
     if (earliest === Infinity) this.#db.run("DELETE FROM jobs WHERE kind = ? AND subject = ?", kind, subject);
     else this.schedule(kind, subject, earliest);
     if (!this.#startQueued) this.#setAlarm();

@@ -104,7 +104,7 @@ function resetClock(now: number) {
   vi.setSystemTime(now);
 }
 
-function storageOn(sqlite: DatabaseSync) {
+export function storageOn(sqlite: DatabaseSync) {
   const statements = new Map<string, ReturnType<DatabaseSync["prepare"]>>();
   function run(query: string, values: any[]) {
     if (query.includes(";")) return (sqlite.exec(query), []);
