@@ -1,6 +1,7 @@
 import { VERSION } from "@deckhand/shared/version";
 import { contextStorage } from "hono/context-storage";
 import { secureHeaders } from "hono/secure-headers";
+import { trimTrailingSlash } from "hono/trailing-slash";
 import { alertRoutes } from "./alerts/routes.ts";
 import { Refusal, asRefusal } from "./api/refusal.ts";
 import { newRouter } from "./api/router.ts";
@@ -48,6 +49,7 @@ app.use(async (c, next) => {
 });
 
 app.use(contextStorage(), audited);
+app.get("*", trimTrailingSlash());
 
 for (const routes of [
   alertRoutes,

@@ -30,7 +30,9 @@ const jsonObject = variable(
 const variables = z.object({
   DECKHAND_OPERATOR_TOKEN: secret,
   DECKHAND_ALERT_TOKEN: secret,
-  DECKHAND_PUBLIC_URL: address,
+  DECKHAND_PUBLIC_URL: address.refine((url) => !url || /^\/*$/.test(URL.parse(url)?.pathname ?? ""), {
+    error: "must have no path, since Deckhand is served from the root of its address",
+  }),
   DECKHAND_REVISION: text,
   DECKHAND_VERIFY_SECONDS: wholeNumber(1, 3600, 30),
   DECKHAND_PROPOSAL_SECONDS: wholeNumber(1, 86_400, 1800),

@@ -7,6 +7,8 @@ const refusal = z.object({ error: z.object({ message: z.string() }) });
 
 type Method = "GET" | "POST" | "PUT" | "DELETE";
 
+export class Forbidden extends Error {}
+
 /** Calls Deckhand's API. Every failure is thrown as one line that a person can act on. */
 export class ApiClient {
   readonly url: string;
@@ -49,7 +51,8 @@ export class ApiClient {
     }).catch((error: unknown) => this.#unreachable(error));
     if (response.ok) return response;
     const reason = refusalIn(await response.text());
-    throw new Error(reason ?? `${this.url} answered ${method} ${path} with HTTP ${response.status}.`);
+    const message = reason ?? `${this.url} answered ${method} ${path} with HTTP ${response.status}.`;
+    throw response.status === 403 ? new Forbidden(message) : new Error(message);
   }
 
   #unreachable(error: unknown): never {

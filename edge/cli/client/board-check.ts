@@ -8,7 +8,13 @@ const answer = z.object({
   url: z.string().nullable(),
 });
 
-export async function checkBoard(api: ApiClient): Promise<{ ok: boolean; summary: string }> {
+export async function checkBoard(api: ApiClient): Promise<z.infer<typeof answer> & { summary: string }> {
   const { ok, reason, title, url } = await api.call("GET", "/api/board", answer);
-  return { ok, summary: ok ? `${title} (${url}) has every column` : `cannot be used: ${reason}` };
+  return {
+    ok,
+    reason,
+    title,
+    url,
+    summary: ok ? `${title} (${url}) has every column` : `cannot be used: ${reason}`,
+  };
 }

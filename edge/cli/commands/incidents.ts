@@ -89,12 +89,14 @@ subcommand("approve", "run what is proposed")
   .argument("<id>", ID_HELP)
   .option(...PROPOSAL_OPTION)
   .option("--action <action>", "`restart` or `logs`, in place of what is proposed")
-  .option("--wait", "follow it to its end; exit with 1 unless it held")
+  .option("--wait", "follow it to its end; exit with 1 unless a restart resolves the incident")
   .action(async (id: string, options: Decision) => {
     const api = connect();
     const decided = await decide(api, id, "approve", options);
     const ended = options.wait ? await follow(api, decided) : decided;
-    if (options.wait && ended.status === "failed") process.exitCode = 1;
+    const isRestart = (options.action ?? decided.proposal?.action) === "restart";
+    const hasWorked = isRestart ? ended.status === "resolved" : ended.status !== "failed";
+    if (options.wait && !hasWorked) process.exitCode = 1;
     if (options.json) sayJson(ended);
     else say(oneLine(`${ended.id} is ${ended.status}. ${ended.reason ?? ""}`));
   });

@@ -1,10 +1,11 @@
-import { existsSync, mkdirSync } from "node:fs";
+import { existsSync, mkdirSync, statSync } from "node:fs";
+import * as z from "zod";
 import { readSettings } from "../../src/settings.ts";
 import { ApiClient } from "../client/api-client.ts";
 import { localEdge, namedEdge } from "../client/connect.ts";
 import { type Deployment, readDeployment } from "../deploy/deployment.ts";
 import { Wrangler } from "../deploy/wrangler.ts";
-import { type DataFolder, writeRecord } from "../local/data-folder.ts";
+import { type DataFolder, readRecord, writeRecord } from "../local/data-folder.ts";
 import { readSavedSettings } from "../local/saved-settings.ts";
 import { FIELDS } from "./topics.ts";
 
@@ -45,17 +46,26 @@ export async function findTarget(
 }
 
 function localTarget(data: DataFolder): Target {
+  refuseAnotherUsersFolder(data);
   const running = localEdge(data);
+  const inherited = readRecord(data.local, z.object({ inherited: z.array(z.string()) }))?.inherited ?? [];
   return {
     description: `\`deckhand start\`, in ${data.settings}`,
-    names: new Set(Object.keys(readSavedSettings(data))),
+    names: new Set([...inherited, ...Object.keys(readSavedSettings(data))]),
     api: running
       ? new ApiClient(running.url, running.token)
       : "Deckhand is not running. Start it, and run `deckhand doctor`",
     patienceMs: 60_000,
     async store(changes) {
-      const variables = changed(readSavedSettings(data), changes);
-      readSettings(variables);
+      const saved = readSavedSettings(data);
+      const kept = inherited.filter((name) => changes[name] === null && !(name in saved));
+      if (kept.length > 0) {
+        throw new Error(
+          `\`deckhand start\` has ${kept.join(", ")} from its environment. Unset that, and start it again. Nothing was changed.`,
+        );
+      }
+      const variables = changed(saved, changes);
+      readSettings({ ...standInsFor(inherited), ...variables });
       mkdirSync(data.root, { recursive: true, mode: 0o700 });
       writeRecord(data.settings, variables);
     },
@@ -70,9 +80,6 @@ async function deployedTarget(data: DataFolder, deployment: Deployment, url: str
     throw new Error(`Cloudflare has no Worker named ${deployment.name}. Run \`deckhand deploy\`.`);
   const named = namedEdge();
   const token = named?.url === url ? named.token : deployment.operatorToken;
-  const standIns = FIELDS.flatMap(({ variable, example }) =>
-    example && onWorker.includes(variable) ? [[variable, example] as const] : [],
-  );
   return {
     description: `the Worker ${deployment.name} on Cloudflare`,
     names: new Set(onWorker),
@@ -80,13 +87,32 @@ async function deployedTarget(data: DataFolder, deployment: Deployment, url: str
     // A busy Durable Object may keep its old settings for five minutes.
     patienceMs: 360_000,
     async store(changes) {
-      readSettings(changed(Object.fromEntries(standIns), changes));
+      readSettings(changed(standInsFor(onWorker), changes));
       const real = Object.entries(changes).filter(
         ([name, value]) => value !== null || onWorker.includes(name),
       );
       await wrangler.changeSecrets(Object.fromEntries(real));
     },
   };
+}
+
+/** What root wrote there, the service could not read. */
+function refuseAnotherUsersFolder({ root }: DataFolder): void {
+  const owner = statSync(root, { throwIfNoEntry: false })?.uid;
+  if (process.getuid?.() === 0 && owner) {
+    throw new Error(
+      `${root} belongs to another user. Run this as that user: sudo -u '#${owner}' DECKHAND_DATA=${root} deckhand …`,
+    );
+  }
+}
+
+/** Valid values for variables that are set, and cannot be read from here. */
+function standInsFor(names: string[]): Record<string, string> {
+  return Object.fromEntries(
+    FIELDS.flatMap(({ variable, example }) =>
+      example && names.includes(variable) ? [[variable, example]] : [],
+    ),
+  );
 }
 
 function changed(variables: Record<string, string>, changes: Changes): Record<string, string> {

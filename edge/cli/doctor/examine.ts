@@ -1,7 +1,7 @@
 import { type Check, checkClock, checked } from "@deckhand/shared/checks";
 import { VERSION, isOlder } from "@deckhand/shared/version";
 import { edgeFacts } from "../../src/checks/edge-facts.ts";
-import { ApiClient } from "../client/api-client.ts";
+import { ApiClient, Forbidden } from "../client/api-client.ts";
 import { type Edge, findEdge } from "../client/connect.ts";
 import { edgeChecks } from "../client/edge-checks.ts";
 import { tryToken } from "../client/token-check.ts";
@@ -33,7 +33,9 @@ export async function examine(send: boolean): Promise<Check[]> {
     checked.failed(
       "edge",
       messageOf(error),
-      "Run this again. If the edge is older than this command, `deckhand deploy` upgrades it.",
+      error instanceof Forbidden
+        ? "Set DECKHAND_TOKEN to an operator's token, or an admin's."
+        : "Run this again. If the edge is older than this command, `deckhand deploy` upgrades it.",
     ),
   ];
   const api = new ApiClient(edge.url, edge.token);

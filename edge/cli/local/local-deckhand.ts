@@ -33,7 +33,7 @@ export async function startLocalDeckhand(
   const api = new ApiClient(url, tokens.operatorToken, lifetime.signal);
   const docker = await startAgent({ api, data, log, dockerVariables }, lifetime);
 
-  writeRecord(data.local, { url, ...tokens });
+  writeRecord(data.local, { url, ...tokens, inherited: settings.inherited });
   lifetime.atEnd(() => rmSync(data.local, { force: true }));
   const sender = new ApiClient(url, tokens.alertToken, lifetime.signal);
   return { api, sender, data, docker, publicOrigin: edge.publicOrigin ?? url, verifyMs: edge.verifyMs };

@@ -10,6 +10,8 @@ export interface StartSettings {
   edge: Settings;
   /** The Worker's variables as `configure` or else the environment sets them. */
   edgeVariables: Record<string, string>;
+  /** The names of those that the environment sets, which `configure` cannot remove. */
+  inherited: string[];
 }
 
 const variables = z.object({ DECKHAND_PORT: wholeNumber(0, 65_535, 8787) });
@@ -22,9 +24,10 @@ export function readStartSettings(): StartSettings {
   );
   // What was saved wins, since other programs set the OPENAI variables too.
   const edgeVariables = { ...Object.fromEntries(inEnvironment), ...saved };
+  const inherited = inEnvironment.filter(([, value]) => value.trim()).map(([name]) => name);
   const port = readVariables(variables, process.env).DECKHAND_PORT;
   try {
-    return { port, data, edge: readSettings(edgeVariables), edgeVariables };
+    return { port, data, edge: readSettings(edgeVariables), edgeVariables, inherited };
   } catch (error) {
     const isSaved =
       error instanceof SettingsError && Object.keys(saved).some((name) => error.message.includes(name));

@@ -40,6 +40,7 @@ export function enrolHost(services: Services, token: string, request: z.infer<ty
   db.transaction(() => {
     enrolments.spend(token);
     hosts.addWithHash(name, request.tokenHash);
+    services.audit.record("An install line", `enrolled the host ${name}`, "/hosts");
   });
   live.changed();
   log("info", "a host enrolled", { host: name });

@@ -30,7 +30,14 @@ async function examine({ config: file, state, wait }: Options): Promise<Check[]>
   const machine = [checked.ok("node", process.version), checkState(state), docker.check];
   const config = loadConfig(file);
   if (!config.ok)
-    return [...machine, checked.failed("config", config.reason, "Mend the file. The other checks need it.")];
+    return [
+      ...machine,
+      checked.failed(
+        "config",
+        config.reason,
+        "Mend the file, and let the agent's user read it. The other checks need it.",
+      ),
+    ];
   const rest = await Promise.all([
     checkEdge(config.value, state, wait * 1000),
     checkLoki(config.value.loki, docker.running),

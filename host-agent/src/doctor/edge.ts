@@ -27,20 +27,20 @@ export async function checkEdge(config: Config, stateFolder: string, waitMs: num
       continue;
     }
     const { name, now, edgeVersion } = answer.value;
-    const connection = checkConnection(answer.value, lastInstance(stateFolder));
-    if (connection.status === "failed" && !isLastTry) continue;
+    const absence = checkPresence(answer.value, lastInstance(stateFolder));
+    if (absence && !isLastTry) continue;
     const upgrade = `Upgrade: curl -fsSL ${address}/install.sh | sh`;
     return [
       isOlder(VERSION, edgeVersion)
         ? checked.warn("edge", `this agent, ${VERSION}, is behind the edge, ${edgeVersion}`, upgrade)
         : checked.ok("edge", `${address} knows this host as ${name}`),
       checkClock(now, askedAt, Date.now()),
-      connection,
+      absence ?? checkItsDocker(answer.value),
     ];
   }
 }
 
-function checkConnection({ name, online, instance, docker }: Standing, ours: string | undefined): Check {
+function checkPresence({ name, online, instance }: Standing, ours: string | undefined): Check | null {
   if (!online) {
     const fix =
       "Start it (`sudo systemctl restart deckhand-agent`), and read `journalctl -u deckhand-agent`. A proxy in front of the edge must pass WebSockets.";
@@ -48,8 +48,12 @@ function checkConnection({ name, online, instance, docker }: Standing, ours: str
   }
   if (instance !== null && instance !== ours)
     return checked.failed("agent", `another agent is connected as ${name}`, CLONE_FIX);
+  return null;
+}
+
+function checkItsDocker({ docker }: Standing): Check {
   if (docker.ok) return checked.ok("agent", "it is connected");
   const fix =
     "If the docker check passes, start the agent again: it has its groups and environment from its start.";
-  return checked.warn("agent", `it is connected, but ${docker.reason}`, fix);
+  return checked.failed("agent", `it is connected, but ${docker.reason}`, fix);
 }

@@ -1,4 +1,4 @@
-import { readFileSync, statSync, writeFileSync } from "node:fs";
+import { chownSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { scratchFolder, spawnAgent } from "../../support/agent-harness.ts";
@@ -37,6 +37,22 @@ async function closed<Server extends { close: () => unknown }>(starting: Promise
   });
   return server;
 }
+
+test("configure does not claim to remove what the environment sets", async () => {
+  expect(await configure(["model", "--remove"])).toMatchObject(
+    ends(1, "OPENAI_API_KEY from its environment"),
+  );
+});
+
+test.runIf(process.getuid?.() === 0)(
+  "root is kept from writing settings that the service could not read",
+  async () => {
+    const data = await newDataFolder();
+    chownSync(data, 65_534, 65_534);
+    const answer = await configure(["set", "DECKHAND_VERIFY_SECONDS=5"], { DECKHAND_DATA: data });
+    expect(answer).toMatchObject(ends(1, "belongs to another user"));
+  },
+);
 
 test("configure sets each part of a running Deckhand and tries it, and the doctor then finds what breaks", async () => {
   const [model, github, telegram, slack, webhook] = await Promise.all([
@@ -139,7 +155,7 @@ test("a host whose agent is connected is not green unless Docker works, and both
   expect(byName(own)).toMatchObject({
     docker: failed("unreachable", "Start Docker"),
     edge: { status: "ok" },
-    agent: { status: "warn" },
+    agent: failed("connected, but", "start the agent again"),
     clock: failed("behind the edge's", "set-ntp"),
   });
   await localIsOnline();

@@ -75,3 +75,25 @@ test("the overview and the set-up pages fit a phone and pass axe, in light and d
   expect(await flawsOf(page)).toEqual([]);
   expect(errors).toEqual([]);
 });
+
+test("a viewer is shown the proposal, and no button that changes anything", async () => {
+  const { name, incident } = await proposed(deckhand);
+  const { token } = (await deckhand.api("POST", "/api/tokens", { name: "wall-screen", role: "viewer" })).body;
+  const page = await browser.newPage();
+  await page.goto((await deckhand.api("POST", "/api/signin-links", undefined, token)).body.url);
+  for (const path of [
+    "/",
+    "/hosts/local",
+    "/setup",
+    "/notifications",
+    "/tasks/new",
+    `/incidents/${incident.id}`,
+  ]) {
+    await page.goto(deckhand.url + path);
+    expect([path, await page.locator("main [method=post] button:visible").allInnerTexts()]).toEqual([
+      path,
+      [],
+    ]);
+  }
+  expect(await page.locator("main").innerText()).toContain(`docker restart ${name}`);
+});

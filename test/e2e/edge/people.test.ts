@@ -60,6 +60,7 @@ test("no route that changes anything is open to a viewer, and tokens and hosts a
   expect(
     (await page.post(`/incidents/${incident.id}/approve`, { proposalId: incident.proposal.id })).status,
   ).toBe(403);
+  expect((await page.get("/incidents/")).headers.get("location")).toBe(`${deckhand.url}/incidents`);
   expect(await (await page.get("/setup")).text()).not.toContain(deckhand.alertToken);
   expect(
     (await (await signIn(deckhand.url, operator)).post("/people", { name: "mine", role: "admin" })).status,
@@ -121,4 +122,7 @@ test("tokens are stored hashed, and a new operator token is the way back in", as
   } finally {
     await again.stop();
   }
+  const later = await startDeckhand({ data: first.data });
+  await later.stop();
+  expect(later.operatorToken).toBe(operatorToken);
 });

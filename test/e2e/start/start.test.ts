@@ -177,8 +177,9 @@ describe("a mistake ends start with one line", () => {
   test.each([
     ["DECKHAND_VERIFY_SECONDS", "soon"],
     ["DECKHAND_PORT", "70000"],
+    ["DECKHAND_PUBLIC_URL", "https://example.com/deckhand"],
   ])("%s=%s", async (name, value) => {
-    expect(await failure({ [name]: value })).toContain(`${name} must be`);
+    expect(await failure({ [name]: value })).toContain(`${name} must `);
   });
 
   test("a port in use", async () => {

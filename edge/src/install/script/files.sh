@@ -19,7 +19,7 @@ place_program() {
 #!/bin/sh
 # Runs the agent as its own user, with its own config and state. An upgrade replaces this file.
 [ -x $STATE ] || { echo "$NAME: run this with sudo" >&2; exit 1; }
-set -a
+set -ae
 DECKHAND_AGENT_USER=$NAME DECKHAND_AGENT_CONFIG=$CONFIG/agent.toml DECKHAND_AGENT_STATE=$STATE HOME=$STATE
 [ ! -r $CONFIG/environment ] || . $CONFIG/environment
 cd /

@@ -24,7 +24,7 @@ Usage: curl -fsSL $EDGE/install.sh | sh -s -- [options]
 With no options, it upgrades the agent and keeps its config.
 
   --token TOKEN      the one-time token from the hosts page
-  --name NAME        the host's name (default: the one on the token, or the hostname)
+  --name NAME        the name to enrol by, unless the token has one (default: the hostname)
   --new-identity     enrol anew, on a machine that is a copy of another
   --node-mirror URL  where Node is fetched from, if need be (default: https://nodejs.org/dist)
   --uninstall        remove the agent, its user, its config and its state

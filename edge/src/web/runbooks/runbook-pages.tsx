@@ -20,7 +20,7 @@ export function RunbookList({ runbooks, query }: { runbooks: Runbook[]; query: s
           type="search"
           name="q"
           aria-label="Words to search for"
-          placeholder="An error, or a container's name"
+          placeholder="Error or container"
           value={query}
         />
         <button>Search</button>

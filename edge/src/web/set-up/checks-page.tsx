@@ -1,4 +1,5 @@
 import type { Check } from "@deckhand/shared/checks";
+import type { Child } from "hono/jsx";
 import { newRouter } from "../../api/router.ts";
 import { did } from "../../audit/audited.ts";
 import { publicOrigin } from "../../auth/session.ts";
@@ -29,11 +30,16 @@ checkPages.post("/setup/check", async (c) => {
               <strong>{name}</strong>
               <Badge tone={MARKS[status][1]}>{MARKS[status][0]}</Badge>
             </p>
-            <p>{sentence(detail)}</p>
-            {fix && <p class="hint">{fix}</p>}
+            <p>{withCode(sentence(detail))}</p>
+            {fix && <p class="hint">{withCode(fix)}</p>}
           </li>
         ))}
       </ul>
     </Layout>,
   );
 });
+
+/** The same words go to a terminal, where commands stand between backticks. */
+function withCode(text: string): Child[] {
+  return text.split("`").map((part, place) => (place % 2 ? <code>{part}</code> : part));
+}

@@ -92,10 +92,11 @@ function PeoplePage({ c, made, typed = {}, problem }: Props): JSX.Element {
         <select id="token-role" name="role">
           {ROLES.map((role) => (
             <option value={role} selected={role === (typed.role ?? "operator")}>
-              {role}: {MAY[role]}
+              {role}
             </option>
           ))}
         </select>
+        <p class="hint">{ROLES.map((role) => `${role}: ${MAY[role]}.`).join(" ")}</p>
         <button class="primary">Make the token</button>
       </form>
     </Layout>

@@ -27,7 +27,7 @@ export function TaskForm({ typed, problem }: { typed: Fields; problem?: string }
         <input
           id="profile"
           name="profile"
-          placeholder="One that lists the repository, or default"
+          placeholder="Chosen by repository"
           autocapitalize="none"
           value={typed.profile}
         />

@@ -108,7 +108,7 @@ function nothingWrong(scene: Scene, state: ContainerState): Finding {
     cause: `Nothing looks wrong now: it is ${well}${restarts}, and ${log}.`,
     evidence: quoteState(scene),
     restartHelps: "unlikely",
-    fix: "Nothing to do here. If the alert keeps firing, check its rule.",
+    fix: "Nothing to do here. If an alert says otherwise, check its rule.",
     confidence: scene.logsFailure ? "low" : state.health?.status === "healthy" ? "high" : "medium",
   };
 }
