@@ -43,6 +43,8 @@ test("an incident is listed, shown, approved and followed, and the exit code say
 
 test("metrics are behind a token, and follow the incidents", async () => {
   expect((await fetch(`${deckhand.url}/metrics`)).status).toBe(401);
+  for (const path of ["/metrics", "/api/incidents"])
+    expect((await deckhand.api("GET", path, undefined, deckhand.alertToken)).status).toBe(403);
   const { incident } = await proposed(deckhand);
   expect((await incidents("reject", incident.id, "--reason", "later")).stdout).toContain("(later)");
   const { body } = await deckhand.api("GET", "/metrics");

@@ -2,9 +2,9 @@ import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fail, succeed } from "@deckhand/shared/outcome";
 import { RESTART_MARGIN_MS } from "@deckhand/shared/protocol";
-import { expect, test, vi } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { MAX_ENTRIES } from "../../../host-agent/src/restart/journal.ts";
-import { scriptedHost } from "./scripted-host.ts";
+import { inspected, scriptedHost } from "./scripted-host.ts";
 
 vi.spyOn(console, "log").mockImplementation(() => {});
 
@@ -55,6 +55,18 @@ test("an id that was refused stays refused when the policy changes", async () =>
   const refusal = await strict.restart("one", web);
   expect(refusal).toMatchObject({ kind: "refused", reason: expect.stringContaining("allow list") });
   expect(await scriptedHost([web], {}, strict.state).restart("one", web)).toEqual(refusal);
+});
+
+test("a deadline that passes while Docker is inspecting stops the restart", async () => {
+  vi.useFakeTimers({ toFake: ["Date"] });
+  onTestFinished(() => void vi.useRealTimers());
+  const host = scriptedHost([web]);
+  host.answers.container = () => {
+    vi.advanceTimersByTime(61_000);
+    return succeed(JSON.stringify([inspected(web)]));
+  };
+  expect(await host.restart("one", web)).toMatchObject({ kind: "expired" });
+  expect([host.count("container"), host.count("restart")]).toEqual([1, 0]);
 });
 
 test("restarts that come at once cannot pass the hourly limit, which is per container", async () => {

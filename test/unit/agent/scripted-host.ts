@@ -20,7 +20,7 @@ export function scriptedHost(containers: ScriptedContainer[], config: object = {
 
   async function docker(args: readonly string[], options?: RunOptions) {
     runs.push({ args, options });
-    if (args[0] !== "container") return answers[args[0]!]?.() ?? succeed("");
+    if (args[0] !== "container" || answers.container) return answers[args[0]!]?.() ?? succeed("");
     const asked = args.at(-1)!;
     const found =
       containers.find(({ name }) => name === asked) ?? containers.find(({ id }) => id.startsWith(asked));

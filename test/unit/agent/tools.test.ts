@@ -97,6 +97,12 @@ test("Loki gives the newest lines around the alert, across streams, with the con
   ]);
 });
 
+test("asking Loki by a container's id does not get round the deny list", async () => {
+  const loki = await lokiStandIn();
+  const host = scriptedHost([web], { loki: { url: loki.url }, logs: { deny: ["web"] } });
+  expect(await host.ask("loki_logs", { container: web.id, around })).toMatchObject({ kind: "refused" });
+});
+
 test("Loki that is not set up, denied, refusing or down gives a plain reason", async () => {
   const loki = await lokiStandIn({ tenant: "shop" });
   const ask = (config: object) => scriptedHost([web], config).ask("loki_logs", { container: "web", around });

@@ -1,5 +1,5 @@
 import * as fc from "fast-check";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { takeAlerts } from "../../../edge/src/alerts/intake.ts";
 import { readAlerts } from "../../../edge/src/alerts/senders.ts";
 import { approve, dismiss, investigateAgain, reject } from "../../../edge/src/incidents/decide.ts";
@@ -184,4 +184,14 @@ test("whatever happens, an incident restarts only as approved, resolves only in 
     { seed: 20261226, numRuns: 120, examples: LATE_ANSWERS },
   );
   expect(reached).toEqual(new Set([...OPEN_STATUSES, "resolved", "closed"]));
+});
+
+test("an expired proposal is refused even before the job that withdraws it has run", async () => {
+  const { edge, happenings } = newWorld();
+  happenings.fires(0);
+  await edge.pass(10);
+  const { id, proposal } = edge.services.incidents.allOpen()[0]!;
+  // Moves the clock and fires no timer, as when an alarm is late.
+  vi.setSystemTime(proposal!.expiresAt);
+  expect(() => approve(edge.services, id, "someone", { proposalId: proposal!.id })).toThrow("has expired");
 });
