@@ -195,3 +195,13 @@ test("an expired proposal is refused even before the job that withdraws it has r
   vi.setSystemTime(proposal!.expiresAt);
   expect(() => approve(edge.services, id, "someone", { proposalId: proposal!.id })).toThrow("has expired");
 });
+
+test("a container that cannot be seen is not taken for gone", async () => {
+  const { edge, happenings } = newWorld();
+  happenings.fires(0);
+  await edge.pass(10);
+  happenings.disconnects();
+  happenings.ends(0);
+  await edge.pass(100_000);
+  expect(edge.services.incidents.allOpen()).toMatchObject([{ status: "awaiting_approval" }]);
+});
