@@ -1,15 +1,7 @@
 export const MAX_NESTING = 64;
 
-/** Level by level, since a walk by recursion is what such a value would break. */
-export function isNestedTooDeep(value: unknown): boolean {
-  let level = [value].filter(isContainer);
-  for (let depth = 0; level.length > 0; depth++) {
-    if (depth === MAX_NESTING) return true;
-    level = level.flatMap((each) => Object.values(each).filter(isContainer));
-  }
-  return false;
-}
-
-function isContainer(value: unknown): value is object {
-  return typeof value === "object" && value !== null;
+/** It never goes deeper than the limit itself, so no value can overflow its stack. */
+export function isNestedTooDeep(value: unknown, room = MAX_NESTING): boolean {
+  if (typeof value !== "object" || value === null) return false;
+  return room === 0 || Object.values(value).some((each) => isNestedTooDeep(each, room - 1));
 }

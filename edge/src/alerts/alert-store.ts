@@ -51,6 +51,18 @@ export class AlertStore {
     return this.#db.first<Episode>(query, identity, startsAt);
   }
 
+  /** The places of those that are firing already, on an incident that has not ended. One query, since most are such. */
+  repeatsAmong(episodes: [identity: string, startsAt: number | null][]): Set<number> {
+    const { places } = this.#db.first<{ places: string }>(
+      `SELECT json_group_array(sent.key) AS places FROM json_each(?) AS sent
+       CROSS JOIN alerts ON identity = sent.value ->> 0 AND starts_at IS sent.value ->> 1
+       CROSS JOIN incidents ON incidents.id = incident_id
+       WHERE firing AND (is_open OR status = 'unclaimed')`,
+      JSON.stringify(episodes),
+    ) ?? { places: "[]" };
+    return new Set(JSON.parse(places) as number[]);
+  }
+
   get(id: number): (Episode & { alert: Alert }) | undefined {
     const row = this.#db.first<Episode & { alert: string }>(
       `SELECT ${EPISODE}, alert FROM alerts WHERE id = ?`,

@@ -17,14 +17,18 @@ export function takeAlerts(services: Services, delivery: Alert[]): number {
   const { alerts, db, live } = services;
   let hosts: Host[] | undefined;
   let turnedAway = 0;
+  const identified = delivery.map((alert) => ({ alert, identity: identify(alert) }));
+  const repeats = alerts.repeatsAmong(identified.map(({ alert, identity }) => [identity, alert.startsAt]));
+  const changed = new Set<string>();
   db.transaction(() => {
-    for (const alert of delivery) {
+    for (const [place, { alert, identity }] of identified.entries()) {
       if (alert.test) {
         alerts.noteTest(alert.sender);
         live.changed();
         continue;
       }
-      const identity = identify(alert);
+      if (alert.firing && repeats.has(place) && !changed.has(identity)) continue;
+      changed.add(identity);
       const known = alerts.find(identity, alert.startsAt);
       if (!alert.firing) takeEnding(services, alert, identity, known);
       else if (known?.firing) takeRepeat(services, known);

@@ -93,9 +93,13 @@ function readUptimeKuma(body: WebhookBody): Reading {
 }
 
 function readLabels(value: unknown): Labels {
-  const entries = Object.entries(asObject(value)).slice(0, MAX_LABELS);
-  const labels = entries.map(([name, text]) => [asText(name).toLowerCase(), asText(text)] as const);
-  return Object.fromEntries(labels.filter(([, text]) => text !== ""));
+  const fields = asObject(value);
+  const labels: Labels = {};
+  for (const name of Object.keys(fields).slice(0, MAX_LABELS)) {
+    const text = asText(fields[name]);
+    if (text !== "") labels[asText(name).toLowerCase()] = text;
+  }
+  return labels;
 }
 
 /** Senders write "no time" as year 1. */
