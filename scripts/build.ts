@@ -34,6 +34,17 @@ const agentAsText: Plugin = {
     })),
 };
 
+/** An `import` of a Node module loads all that it offers, such as a WebSocket client. This loads only what is used. */
+const lazyNodeModules: Plugin = {
+  name: "lazy-node-modules",
+  setup(builder) {
+    builder.onResolve({ filter: /^node:/ }, ({ path }) => ({ path, namespace: "built-in" }));
+    builder.onLoad({ filter: /./, namespace: "built-in" }, ({ path }) => ({
+      contents: `module.exports = process.getBuiltinModule(${JSON.stringify(path)});`,
+    }));
+  },
+};
+
 const bundles: Record<string, BuildOptions> = {
   worker: {
     entryPoints: ["edge/src/worker.ts"],
@@ -53,6 +64,10 @@ const bundles: Record<string, BuildOptions> = {
     ...program,
     entryPoints: ["host-agent/src/main.ts"],
     loader: { ".sh": "text", ".Dockerfile": "text" },
+    plugins: [lazyNodeModules],
+    // Its source stays in memory, and takes twice the room if a comment has a letter outside Latin-1.
+    minifyWhitespace: true,
+    lineLimit: 200,
   },
 };
 

@@ -28,7 +28,7 @@ const PLACEHOLDER =
 const SOURCE_CODE =
   /^(?:[a-z_]+(?:\.[a-zA-Z_]+)+[([](?:\\?["']|:|$|[A-Z_]+$|[a-z_]+$)|(?:os|self|this|sys|settings|config|request)\.[\w.]+[([]|process\.env\.|(?:getenv|env|config)\(|ENV[.[])/;
 /** With no letter or digit, a value is a password only if it is more than a mask, a rule or brackets. */
-const SYMBOLS = /^(?![-.…=_*#?()[\]{}<>]+$).{4}/;
+const SYMBOLS = /^(?![-.\u2026=_*#?()[\]{}<>]+$).{4}/;
 const VARIABLE_NAME = /^[A-Z]+(?:_[A-Z]+)+[.:]?$/;
 const PATH = /^\.{0,2}(?:\/[a-z_.][a-z\d_.-]*)+\/?:?$/;
 const HTTP_ERROR = /^[45]\d\d [A-Z]/;

@@ -14,7 +14,13 @@ export const LOCAL_HOST = "local";
 
 const CONNECT_DEADLINE_MS = 60_000;
 // Without these, the agent's memory grows to several times its idle size.
-const SMALL_HEAP_FLAGS = ["--optimize-for-size", "--no-opt", "--no-maglev"];
+const SMALL_HEAP_FLAGS = [
+  "--optimize-for-size",
+  "--no-opt",
+  "--no-maglev",
+  "--no-sparkplug",
+  "--v8-pool-size=1",
+];
 const EDGE_ONLY_VARIABLES = new Set([...VARIABLE_NAMES, "DECKHAND_TOKEN", "OPENAI_API_KEY"]);
 
 const hostList = z.object({

@@ -24,7 +24,7 @@ DECKHAND_AGENT_USER=$NAME DECKHAND_AGENT_CONFIG=$CONFIG/agent.toml DECKHAND_AGEN
 [ ! -r $CONFIG/environment ] || . $CONFIG/environment
 cd /
 # The flags keep the heap small.
-exec '$node' --optimize-for-size --no-opt --no-maglev $HOME_FOLDER/agent.mjs "\$@"
+exec '$node' --optimize-for-size --no-opt --no-maglev --no-sparkplug --v8-pool-size=1 $HOME_FOLDER/agent.mjs "\$@"
 END
 }
 
