@@ -1,11 +1,18 @@
 import MarkdownIt from "markdown-it";
 
+const MOST_LINK_CHARACTERS = 500_000;
+
 // HTML is off by default. An image would tell its server who is reading.
 const ours = new MarkdownIt().disable("image");
 const untrusted = new MarkdownIt().disable(["image", "link", "autolink"]);
 
 export function renderMarkdown(markdown: string): string {
-  return ours.render(markdown);
+  // One long reference that is used again and again would make a page larger than the object's memory.
+  const tokens = ours.parse(markdown, {}).flatMap(({ children }) => children ?? []);
+  const linked = tokens
+    .flatMap(({ attrs }) => attrs ?? [])
+    .reduce((sum, [, value]) => sum + String(value).length, 0);
+  return (linked > MOST_LINK_CHARACTERS ? untrusted : ours).render(markdown);
 }
 
 /** For text that a log line could have steered: it gets no links. */
@@ -15,21 +22,28 @@ export function renderUntrusted(markdown: string): string {
 
 /** Text that stays text inside Markdown. */
 export function asProse(text: string): string {
-  return text
+  return printable(text)
     .replaceAll(/\s+/g, " ")
     .replaceAll(/[\\`*[\]<>&~|]|(?<![a-z\d])_|_(?![a-z\d])|^[#+-]/gi, "\\$&");
 }
 
-export function asCode(text: string): string {
+export function asCode(given: string): string {
+  const text = printable(given);
   const longestRun = longestTicks(text);
   const fence = "`".repeat(longestRun + 1);
   const padding = longestRun > 0 ? " " : "";
   return `${fence}${padding}${text.replaceAll(/[\r\n]+/g, " ")}${padding}${fence}`;
 }
 
-export function asCodeBlock(text: string): string {
+export function asCodeBlock(given: string): string {
+  const text = printable(given);
   const fence = "`".repeat(Math.max(3, longestTicks(text) + 1));
   return `${fence}text\n${text.trimEnd()}\n${fence}`;
+}
+
+/** Markdown is also read in terminals and editors. */
+function printable(text: string): string {
+  return text.replaceAll(/(?!\s)[\p{Cc}\p{Bidi_Control}]/gu, "");
 }
 
 function longestTicks(text: string): number {

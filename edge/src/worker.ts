@@ -19,7 +19,13 @@ export default new Hono<{ Bindings: Env }>()
   .use(
     bodyLimit({
       maxSize: MAX_BODY_BYTES,
-      onError: () => new Refusal(413, "too_large", "The body is over the limit of 1 MiB.").toResponse(),
+      onError: ({ req: { path } }) => {
+        const fix = path === "/api/alerts" ? ' Send smaller groups: in Alertmanager, group_by: ["..."].' : "";
+        const message = `The body is over the limit of 1 MiB.${fix}`;
+        // A sender that is refused tells nobody.
+        if (fix) log("error", `alerts were refused. ${message}`);
+        return new Refusal(413, "too_large", message).toResponse();
+      },
     }),
   )
   .all("*", async (c) => {

@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Dice, newDice } from "./dice.ts";
+import type { RunRecord } from "./record.ts";
 import type { Direction } from "./rig/link-proxy.ts";
 import type { Rig } from "./rig/rig.ts";
 
@@ -16,6 +17,8 @@ interface Kind {
   part: string;
   /** Now and then it lasts this long, which is past the deadline that it could trip. */
   longMs?: number;
+  /** It delays answers without losing them. */
+  holdsUp?: true;
   /** Returns once it is undone. */
   cause: (rig: Rig, lasting: () => Promise<void>, dice: Dice) => Promise<void>;
 }
@@ -58,6 +61,7 @@ export const KINDS: Kind[] = [
     name: "socket frozen",
     part: "link",
     longMs: 38_000,
+    holdsUp: true,
     async cause({ link }, lasting, dice) {
       link.freeze(dice.pick(FREEZES));
       await lasting();
@@ -68,6 +72,7 @@ export const KINDS: Kind[] = [
     name: "daemon hung",
     part: "daemon",
     longMs: 13_000,
+    holdsUp: true,
     async cause({ engine }, lasting) {
       engine.hang();
       await lasting();
@@ -100,6 +105,7 @@ export async function causeFaults(
     .slice(0, wanted);
   const turns = new Map<string, Promise<unknown>>();
   const caused: string[] = [];
+  const holdUps: RunRecord["holdUps"] = [];
   let begun = 0;
 
   async function cause(kind: Kind, dice: Dice, mayBeLong: boolean) {
@@ -112,6 +118,7 @@ export async function causeFaults(
     const began = new Date();
     const lasting = () => sleep(ms, undefined, { signal }).catch(() => {});
     await kind.cause(rig, lasting, dice);
+    if (kind.holdsUp) holdUps.push({ from: began.getTime(), to: Date.now() });
     tell(
       `${began.toISOString()} ${caused.push(kind.name)}/${wanted} ${kind.name}, ${Date.now() - began.getTime()} ms`,
     );
@@ -131,5 +138,5 @@ export async function causeFaults(
   // Settled, not merely failed, so that nothing is left hung or started again while the rig stops.
   for (const ending of await Promise.allSettled(Array.from({ length: AT_ONCE }, causeInTurn)))
     if (ending.status === "rejected") throw ending.reason;
-  return caused;
+  return { caused, holdUps };
 }

@@ -2,8 +2,8 @@ import { type DockerEvent, LANDMARK, type RunRecord, VERIFY_MS } from "./record.
 
 /** Docker logs a start a moment after the container began, which is what its uptime counts from. */
 const EVENT_LAG_MS = 500;
-/** The oldest that the look behind a resolution can be: a plan's step makes two, each with 15 s to answer. */
-const OLDEST_LOOK_MS = 30_000;
+/** How old the look behind a resolution can be on a busy machine, besides the time that a fault held it up. */
+const OLDEST_LOOK_MS = 5000;
 
 /** Each gives a line for every breach. */
 export const INVARIANTS = {
@@ -124,14 +124,18 @@ function doubleRuns({ events }: RunRecord) {
   });
 }
 
-function falseResolutions({ incidents, events }: RunRecord) {
+function falseResolutions({ incidents, events, holdUps }: RunRecord) {
+  const heldUpMs = (since: number, until: number) =>
+    holdUps.reduce((sum, { from, to }) => sum + Math.max(Math.min(to, until) - Math.max(from, since), 0), 0);
   const runs = runsIn(events);
   return incidents.flatMap(({ id, status, container, timeline }) => {
     if (status !== "resolved") return [];
     const at = Date.parse(timeline.findLast(({ kind }: any) => kind === "resolved").at);
     const last = runs.findLast((run) => run.container === container && run.from < at);
     const hadHeld =
-      last && Math.min(last.to, at) - last.from >= VERIFY_MS - EVENT_LAG_MS && last.to > at - OLDEST_LOOK_MS;
+      last &&
+      Math.min(last.to, at) - last.from >= VERIFY_MS - EVENT_LAG_MS &&
+      at - last.to < OLDEST_LOOK_MS + heldUpMs(last.to, at);
     return hadHeld ? [] : `${id} resolved at ${timeOf(at)}, and ${container} had not stayed up`;
   });
 }

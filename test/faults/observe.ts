@@ -34,7 +34,7 @@ export async function glance(rig: Rig) {
 export async function observe(
   rig: Rig,
   seen: Awaited<ReturnType<typeof glance>>,
-): Promise<Omit<RunRecord, "sent">> {
+): Promise<Omit<RunRecord, "sent" | "holdUps">> {
   const inFull = (what: "incidents" | "tasks") =>
     inTurn(seen[what], async ({ id }) => (await rig.api("GET", `/api/${what}/${id}`)).body);
   const [incidents, tasks] = [await inFull("incidents"), await inFull("tasks")];

@@ -43,6 +43,8 @@ export interface Sent {
 export interface RunRecord {
   sent: Sent;
   events: DockerEvent[];
+  /** When the socket was frozen, or the daemon hung. */
+  holdUps: { from: number; to: number }[];
   /** How often each service has run by its own log, which is a witness to the events. */
   runsLogged: Record<string, number>;
   running: string[];

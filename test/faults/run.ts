@@ -24,14 +24,19 @@ export async function runUnderFaults({ seed, faults, signal, tell = () => {} }: 
     const rig = await startRig((stop) => stops.unshift(stop));
     await eventually(() => rig.outside.telegram.bot.webhook);
     const workload = startWorkload(rig, seed);
-    let caused: string[];
+    let done: Awaited<ReturnType<typeof causeFaults>>;
     try {
       await eventually(() => hasWorked(rig));
-      caused = await causeFaults(rig, seed, faults, signal, tell);
+      done = await causeFaults(rig, seed, faults, signal, tell);
     } finally {
       await workload.stop();
     }
-    const record: RunRecord = { sent: workload.sent, ...(await observe(rig, await settle(rig, signal))) };
+    const { caused, holdUps } = done;
+    const record: RunRecord = {
+      sent: workload.sent,
+      holdUps,
+      ...(await observe(rig, await settle(rig, signal))),
+    };
     return { caused, record };
   } finally {
     for (const stop of stops) await stop();

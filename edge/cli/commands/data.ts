@@ -4,11 +4,13 @@ import { open, rename, rm } from "node:fs/promises";
 import { Command } from "commander";
 import * as z from "zod";
 import { connect } from "../client/connect.ts";
-import { say, sayJson, warn } from "../terminal.ts";
+import { oneLine, say, sayJson, warn } from "../terminal.ts";
 
 /** With every character escaped, a piece still fits a request. */
 const PIECE_BYTES = 160_000;
 const TELL_EVERY_PIECES = 100;
+
+const imported = z.object({ rows: z.number(), admitted: z.array(z.string()) });
 
 interface Options {
   json?: boolean;
@@ -27,9 +29,9 @@ export const exportCommand = new Command("export")
       let end = "";
       for await (const chunk of await connect().download("/api/export")) {
         await out.appendFile(chunk);
-        end = (end + Buffer.from(chunk).toString()).slice(-100);
+        end = (end + Buffer.from(chunk).toString()).slice(-200);
       }
-      const rows = Number(/\n\{"rows":(\d+)\}\n$/.exec(end)?.[1]);
+      const rows = Number(/\n\{"sha256":"\w+","rows":(\d+)\}\n$/.exec(end)?.[1]);
       if (Number.isNaN(rows)) throw new Error("The export was cut short, so nothing was saved. Try again.");
       await out.sync();
       await rename(partial, file);
@@ -53,8 +55,9 @@ export const importCommand = new Command("import")
       await api.call("PUT", `${path}/${piece++}`, z.unknown(), { text: String(text) });
       if (piece % TELL_EVERY_PIECES === 0) warn(`Sent ${Math.round((piece * PIECE_BYTES) / 1e6)} MB …`);
     }
-    const { rows } = await api.call("POST", path, z.object({ rows: z.number() }), { replace });
-    if (json) sayJson({ rows });
-    else
-      say(`Imported ${rows} rows into ${api.url}. If the Deckhand that they came from still runs, stop it.`);
+    const { rows, admitted } = await api.call("POST", path, imported, { replace });
+    if (json) return sayJson({ rows, admitted });
+    say(`Imported ${rows} rows into ${api.url}. If the Deckhand that they came from still runs, stop it.`);
+    if (admitted.length > 0)
+      say(oneLine(`It lets in ${admitted.join(", ")}. Revoke any that you had revoked since the export.`));
   });

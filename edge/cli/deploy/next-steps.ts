@@ -37,6 +37,7 @@ function alertmanagerSnippet(url: string, token: string): string[] {
   return [
     "route:",
     "  receiver: deckhand",
+    '  group_by: ["..."]',
     "receivers:",
     "  - name: deckhand",
     "    webhook_configs:",

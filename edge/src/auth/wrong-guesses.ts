@@ -9,6 +9,8 @@ export class WrongGuesses {
 
   note(address: string): void {
     this.#counts.set(address, this.#countOf(address) + 1);
+    // A timer keeps the object from sleeping, and so from forgetting.
+    if (this.isOverLimit(address)) setTimeout(() => {}, this.#since + WINDOW_MS - Date.now());
   }
 
   isOverLimit(address: string): boolean {

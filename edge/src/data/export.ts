@@ -2,14 +2,17 @@ import { VERSION } from "@deckhand/shared/version";
 import type { Database } from "../storage/database.ts";
 import { storedFormat } from "../storage/migrate.ts";
 import { isoTime } from "../wording.ts";
+import { Seal } from "./seal.ts";
 import { type Table, dataTables } from "./tables.ts";
 
 const ROWS_AT_ONCE = 100;
 
 type Row = Record<string, string | number | null>;
 
-/** JSON lines: a header, then each table's heading and rows, then a count that shows the file to be whole. */
+/** JSON lines: a header, then each table's heading and rows, then a count and a checksum that show the file to be whole. */
 export function* exportText(db: Database): Generator<string> {
+  const seal = new Seal();
+  const line = (value: unknown): string => seal.add(JSON.stringify(value));
   yield line({ deckhand: VERSION, format: storedFormat(db), exportedAt: isoTime(Date.now()) });
   let rows = 0;
   for (const table of dataTables(db)) {
@@ -19,7 +22,7 @@ export function* exportText(db: Database): Generator<string> {
       yield page.map((row) => line(table.columns.map((column) => row[column]))).join("");
     }
   }
-  yield line({ rows });
+  yield `${JSON.stringify({ sha256: seal.close(), rows })}\n`;
 }
 
 function nextPage(db: Database, { name, columns, key }: Table, last?: Row): Row[] {
@@ -27,8 +30,4 @@ function nextPage(db: Database, { name, columns, key }: Table, last?: Row): Row[
   const after = last ? `WHERE (${key.join()}) > (${key.map(() => "?").join()})` : "";
   const query = `SELECT ${selected.join()} FROM ${name} ${after} ORDER BY ${key.join()} LIMIT ${ROWS_AT_ONCE}`;
   return db.all<Row>(query, ...(last ? key.map((column) => last[column] ?? null) : []));
-}
-
-function line(value: unknown): string {
-  return `${JSON.stringify(value)}\n`;
 }

@@ -4,6 +4,8 @@ import { FLEET_MIGRATIONS } from "../objects/fleet-migrations.ts";
 import type { Services } from "../objects/services.ts";
 import type { Database } from "../storage/database.ts";
 import { migrate } from "../storage/migrate.ts";
+import { cancelStaleTasks, newlyAdmitted, recollect } from "./restore.ts";
+import { Seal } from "./seal.ts";
 import { dataTables } from "./tables.ts";
 
 const PIECES =
@@ -13,8 +15,14 @@ const header = z.object({ deckhand: z.string(), format: z.int().positive() });
 const entry = z.union([
   z.array(z.union([z.string(), z.number(), z.null()])),
   z.object({ table: z.string(), columns: z.array(z.string()) }),
-  z.object({ rows: z.int() }),
+  z.object({ rows: z.int(), sha256: z.string() }),
 ]);
+
+export const imported = z.object({
+  rows: z.int(),
+  admitted: z.array(z.string()).meta({ description: "The tokens and hosts that were not let in before." }),
+});
+type Imported = z.infer<typeof imported>;
 
 /** An export is larger than a request may be, so it is kept in pieces until it is whole. */
 export function keepPiece(db: Database, upload: string, number: number, text: string): void {
@@ -27,8 +35,9 @@ function dropPieces(db: Database): void {
   db.run("DROP TABLE IF EXISTS import_pieces");
 }
 
-/** Puts the upload in place of all that is stored, or changes nothing. Gives the number of rows. */
-export function importUpload({ db }: Services, upload: string, mayReplace: boolean): number {
+/** Puts the upload in place of all that is stored, or changes nothing. */
+export function importUpload(services: Services, upload: string, mayReplace: boolean): Imported {
+  const { db } = services;
   db.run(PIECES);
   try {
     if (!mayReplace && holdsWork(db))
@@ -39,6 +48,7 @@ export function importUpload({ db }: Services, upload: string, mayReplace: boole
       );
     return db.transaction(() => {
       const hosts = db.all<Record<"name" | "token_hash" | "profile", string>>("SELECT * FROM hosts");
+      const before = recollect(services);
       const rows = replaceAll(db, linesOf(db, upload));
       // The agents that are connected here stay welcome.
       for (const { name, token_hash, profile } of hosts) {
@@ -53,7 +63,8 @@ export function importUpload({ db }: Services, upload: string, mayReplace: boole
       // An export takes a while, and an incident that opened meanwhile is in it only in part.
       db.run("DELETE FROM alerts WHERE incident_id NOT IN (SELECT id FROM incidents)");
       db.run("INSERT OR IGNORE INTO jobs SELECT 'incident', id, ? FROM incidents WHERE is_open", Date.now());
-      return rows;
+      cancelStaleTasks(services, before);
+      return { rows, admitted: newlyAdmitted(services, before) };
     });
   } finally {
     dropPieces(db);
@@ -66,8 +77,9 @@ function holdsWork(db: Database): boolean {
 }
 
 /** The tables are made as they were in the export's format, filled, and then migrated like any stored data. */
-function replaceAll(db: Database, lines: Generator<[number, unknown]>): number {
-  const format = header.safeParse(lines.next().value?.[1]).data?.format;
+function replaceAll(db: Database, lines: Generator<[number, string], undefined>): number {
+  const seal = new Seal();
+  const format = header.safeParse(parsed(seal.add(lines.next().value?.[1] ?? ""))).data?.format;
   if (format === undefined) throw unusable("it does not begin as an export of Deckhand does");
   if (!FLEET_MIGRATIONS.some(({ number }) => number === format))
     throw unusable(`it has format ${format}, from a newer Deckhand. Upgrade this one first`);
@@ -81,13 +93,15 @@ function replaceAll(db: Database, lines: Generator<[number, unknown]>): number {
   const tables = dataTables(db);
   let insert: string | undefined;
   let rows = 0;
-  for (const [number, value] of lines) {
-    const read = entry.safeParse(value).data;
+  for (const [number, line] of lines) {
+    const read = entry.safeParse(parsed(line)).data;
     if (read && "rows" in read) {
       if (read.rows !== rows || !lines.next().done) throw unusable("lines were lost from it, or added to it");
+      if (read.sha256 !== seal.close()) throw unusable("it has changed since it was exported");
       migrate(db, FLEET_MIGRATIONS);
       return rows;
     }
+    seal.add(line);
     if (read && "table" in read) {
       const table = tables.find(
         ({ name, columns }) => name === read.table && columns.join() === read.columns.join(),
@@ -113,7 +127,7 @@ function tryToRun(db: Database, query: string, values: (string | number | null)[
   }
 }
 
-function* linesOf(db: Database, upload: string): Generator<[number, unknown]> {
+function* linesOf(db: Database, upload: string): Generator<[number, string], undefined> {
   let [rest, lineNumber] = ["", 0];
   for (let number = 0; ; number++) {
     const piece = db.first<{ text: string }>(
@@ -125,7 +139,7 @@ function* linesOf(db: Database, upload: string): Generator<[number, unknown]> {
     rest = lines.pop() ?? "";
     for (const text of lines) {
       lineNumber += 1;
-      if (text.trim()) yield [lineNumber, parsed(text.trim())];
+      if (text.trim()) yield [lineNumber, text.trim()];
     }
     if (!piece) return;
   }

@@ -5,7 +5,7 @@ import { json, jsonBody, newRouter, refusals } from "../api/router.ts";
 import { did } from "../audit/audited.ts";
 import { needs } from "../auth/tokens.ts";
 import { exportText } from "./export.ts";
-import { importUpload, keepPiece } from "./import.ts";
+import { importUpload, imported, keepPiece } from "./import.ts";
 
 const upload = z
   .string()
@@ -63,12 +63,12 @@ dataRoutes.openapi(
       params: z.object({ upload }),
       body: jsonBody(z.object({ replace: z.boolean().default(false) })),
     },
-    responses: { 200: json("It is imported.", z.object({ rows: z.int() })), ...refusals },
+    responses: { 200: json("It is imported.", imported), ...refusals },
   }),
   (c) => {
-    const rows = importUpload(c.env, c.req.valid("param").upload, c.req.valid("json").replace);
-    c.env.audit.record(c.get("actor"), `imported ${rows} rows`);
+    const answer = importUpload(c.env, c.req.valid("param").upload, c.req.valid("json").replace);
+    c.env.audit.record(c.get("actor"), `imported ${answer.rows} rows`);
     c.env.retire();
-    return c.json({ rows }, 200);
+    return c.json(answer, 200);
   },
 );

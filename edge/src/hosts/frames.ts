@@ -25,7 +25,7 @@ export function receiveFrame(services: Services, socket: WebSocket, message: str
   if (!attachment || attachment.phase === "dropped") return;
   const { host, phase } = attachment;
 
-  if (typeof message !== "string" || message.length > MAX_FRAME_BYTES) {
+  if (typeof message !== "string" || Buffer.byteLength(message) > MAX_FRAME_BYTES) {
     return reply(socket, { type: "error", message: "a frame is JSON text of at most 1 MiB" });
   }
   const parsed = parseFrame(agentFrame, message);

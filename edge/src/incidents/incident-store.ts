@@ -2,6 +2,7 @@ import type { Evidence } from "../diagnosis/diagnosis.ts";
 import type { Database } from "../storage/database.ts";
 import { Timeline, type TimelineEntry } from "../storage/timeline.ts";
 import { type Incident, type Status, isOpen } from "./incident.ts";
+import { searchFilters } from "./search.ts";
 
 export const INCIDENT_TABLES = `
   CREATE TABLE incidents (
@@ -26,9 +27,6 @@ export const CAUSE_INDEX = `
 export const OPEN_INDEX = "CREATE INDEX incidents_open_in_order ON incidents (number) WHERE is_open;";
 
 export const MAX_OPEN_INCIDENTS = 10_000;
-
-const SEARCHED = ["title", "host", "container", "note", "diagnosis.cause", "diagnosis.evidence"];
-const MOST_SEARCH_WORDS = 10;
 
 /** Why evidence was gathered. The latest of each kind is kept, so a restart never erases what led to it. */
 export const OCCASIONS = ["diagnosis", "approved_logs", "after_restart"] as const;
@@ -193,9 +191,7 @@ export class IncidentStore {
       "incident ->> '$.diagnosis.type' = ?": type,
       "number < ?": cursor,
     }).filter((filter): filter is [string, string | number] => filter[1] !== undefined);
-    const text = SEARCHED.map((field) => `coalesce(incident ->> '$.${field}', '')`).join(" || ' ' || ");
-    for (const word of q.split(/\s+/).filter(Boolean).slice(0, MOST_SEARCH_WORDS))
-      filters.push([`instr(lower(${text}), lower(?))`, word]);
+    filters.push(...searchFilters(q));
     // Spelt out, or SQLite would not use the index of open incidents.
     const openness = open ?? (status && (status === "open" || isOpen(status)));
     const scope = openness === undefined ? [] : [openness ? "is_open" : "NOT is_open"];

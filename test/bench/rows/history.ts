@@ -1,6 +1,7 @@
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { Deckhand } from "../../support/deckhand.ts";
+import { resealed } from "../../support/exports.ts";
 import type { Figure } from "../figure.ts";
 import { inTurns, range, timed } from "../measure.ts";
 import type { Stage } from "../stage.ts";
@@ -75,10 +76,9 @@ async function filledWith(stage: Stage, lived: Awaited<ReturnType<typeof liveOne
       return JSON.stringify(row);
     });
   });
-  const rows = lines.filter((line) => line.startsWith("[")).length;
   const deckhand: Deckhand = await stage.deckhand();
   const file = join(deckhand.data, "history.jsonl");
-  await writeFile(file, [header, ...lines, JSON.stringify({ rows })].join("\n"));
+  await writeFile(file, resealed([header!, ...lines, lived.lines.at(-1)!]));
   const { failed, all } = await deckhand.cli("import", file);
   if (failed || (await allIncidents(deckhand)).length !== count)
     throw new Error(`The import went wrong: ${all}`);

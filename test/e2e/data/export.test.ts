@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { beforeAll, expect, test } from "vitest";
 import { newDataFolder } from "../../support/deckhand.ts";
 import { eventually } from "../../support/eventually.ts";
+import { resealed } from "../../support/exports.ts";
 import { decide, proposed, useDeckhand } from "../../support/scenes.ts";
 import { addTask } from "../../support/task-scenes.ts";
 
@@ -67,6 +68,7 @@ test.each<[string, (text: string) => string, string[], RegExp]>([
   ["a file that is cut short", (text) => text.slice(0, text.lastIndexOf("\n[")), ["--replace"], /cut short/],
   ["a lost line", (text) => text.replace(/\n\[.*/, ""), ["--replace"], /lines were lost/],
   ["a damaged line", (text) => text.replace("\n[", "\n[1,"), ["--replace"], /line \d+ is damaged/],
+  ["one changed letter", (text) => text.replace("zebra", "zebrb"), ["--replace"], /has changed since/],
   ["a newer format", (text) => text.replace(/"format":\d+/, '"format":999'), ["--replace"], /newer Deckhand/],
   [
     "a made-up table",
@@ -84,11 +86,20 @@ test.each<[string, (text: string) => string, string[], RegExp]>([
   expect((await target.api("GET", `/api/runbooks/${before.id}`)).body).toEqual(before);
 });
 
+test("a restore names the access that it gives back", async () => {
+  expect(await target.cli("tokens", "revoke", "wall-screen")).toMatchObject({ exitCode: 0 });
+  expect((await importing((text) => text, "--replace")).stdout).toContain(
+    "lets in the viewer token wall-screen.",
+  );
+});
+
 test("what ended longer ago than the retention goes with all its rows, and what is open stays", async () => {
   const longAgo = (time: string) => String(Number(time) - 100 * 86_400_000);
   const aged = (text: string) =>
     text.replaceAll(/(?<=(?:statusSince|openedAt)\\":|\["sweep","",)\d{13}/g, longAgo);
-  expect(await importing(aged, "--replace")).toMatchObject({ exitCode: 0 });
+  expect(await importing((text) => resealed(aged(text).trimEnd().split("\n")), "--replace")).toMatchObject({
+    exitCode: 0,
+  });
   const ids = async () => (await target.api("GET", "/api/incidents")).body.incidents.map(({ id }: any) => id);
   await eventually(async () => (await ids()).length <= 1);
   expect(await ids()).toEqual([made.waiting.incident.id]);

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { MAX_OPEN_INCIDENTS } from "../../../edge/src/incidents/incident-store.ts";
+import { resealed } from "../../support/exports.ts";
 import { story, useDeckhand } from "../../support/scenes.ts";
 
 const deckhand = useDeckhand();
@@ -55,9 +56,7 @@ test("at the limit of open incidents a new alert gets a 503, and an ending in th
     ]),
   );
   lines.splice(heading + 1, 0, ...filler);
-  lines.push(JSON.stringify({ rows: JSON.parse(lines.pop()!).rows + filler.length }));
-  for (const [piece, text] of lines
-    .join("\n")
+  for (const [piece, text] of resealed(lines)
     .match(/[^]{1,300000}/g)!
     .entries())
     await deckhand.api("PUT", `/api/imports/full/${piece}`, { text });

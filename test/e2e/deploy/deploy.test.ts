@@ -53,6 +53,7 @@ test("a first deploy that fails after the upload loses no token, and the next pr
   expect(signin.headers.get("set-cookie")).toContain("deckhand_session=");
 
   const snippet = /^route:[^]*credentials: .*/m.exec(all)![0];
+  expect(snippet).toContain('group_by: ["..."]');
   expect(snippet).toContain(alertToken);
   writeFileSync(join(laptop, "alertmanager.yml"), snippet);
   await execa("amtool", ["check-config", join(laptop, "alertmanager.yml")]);

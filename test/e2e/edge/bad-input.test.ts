@@ -31,7 +31,10 @@ test.each([
 
 test("a body over 1 MiB gets a 413, with or without a stated length", async () => {
   const big = JSON.stringify({ alerts: [], padding: "x".repeat(1024 * 1024) });
-  expect((await post(big)).body.error.code).toBe("too_large");
+  expect((await post(big)).body.error).toEqual({
+    code: "too_large",
+    message: expect.stringContaining("group_by"),
+  });
   expect((await post(new Blob([big]).stream())).status).toBe(413);
   expect((await post('{"alerts": []}')).status).toBe(202);
 });

@@ -12,7 +12,7 @@ test.runIf(isRootOnDebian())(
   "one fault of each kind breaks no invariant",
   async ({ signal }) => {
     const { caused, record } = await runUnderFaults({ seed: 1, faults: KINDS.length, signal });
-    const timelines = record.incidents.flatMap(({ container, timeline }) =>
+    const timelines: string[] = record.incidents.flatMap(({ container, timeline }) =>
       timeline.map(({ at, text }: any) => `${at} ${container}: ${text}`),
     );
     expect(

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { renderUntrusted } from "../../../edge/src/markdown.ts";
+import { asCode, asCodeBlock, asProse, renderMarkdown, renderUntrusted } from "../../../edge/src/markdown.ts";
 
 // The incident's page takes this HTML unescaped, and a log line can steer what a model writes.
 test.each([
@@ -10,4 +10,15 @@ test.each([
   "<https://other.example>",
 ])("in a model's analysis, %s stays text", (markup) => {
   expect(renderUntrusted(`**Cause** ${markup}`).match(/<\w+/g)).toEqual(["<p", "<strong"]);
+});
+
+test("a reference is a link, until its uses would swell the page", () => {
+  const using = (times: number) =>
+    renderMarkdown(`[a]: https://example.com/${"x".repeat(40_000)}\n\n${"[a] ".repeat(times)}`);
+  expect(using(2)).toContain("<a href");
+  expect(using(15_000).length).toBeLessThan(200_000);
+});
+
+test.each([asProse, asCode, asCodeBlock])("%o drops control characters", (quote) => {
+  expect(quote("a\u001b\u0007\u0000\u202eb")).toBe(quote("ab"));
 });

@@ -31,6 +31,7 @@ function goodRun(): RunRecord {
       step(20, "start"),
       step(25, "die"),
     ],
+    holdUps: [],
     runsLogged: { "svc-1": 2 },
     running: ["svc-1"],
     incidents: [
@@ -72,7 +73,7 @@ const SPOILED: [string, (run: RunRecord) => unknown][] = [
   ["had not stayed up", (run) => run.events.splice(3, 0, service(12, "die"))],
   [
     "had not stayed up",
-    (run) => (run.events.push(service(30, "die")), run.incidents[0].timeline.push(entry(90, "resolved"))),
+    (run) => (run.events.push(service(30, "die")), run.incidents[0].timeline.push(entry(36, "resolved"))),
   ],
   ["is verifying", (run) => (run.incidents[0].status = "verifying")],
   ["is awaiting_approval", (run) => (run.incidents[0].status = "awaiting_approval")],

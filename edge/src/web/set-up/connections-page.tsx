@@ -119,8 +119,8 @@ function Alerts({ services: { alerts, settings }, origin }: Props): JSX.Element 
       <details id="alertmanager">
         <summary>Alertmanager</summary>
         <p>
-          Add this under <code>receivers</code> in alertmanager.yml, and route alerts to <code>deckhand</code>
-          :
+          Add this under <code>receivers</code> in alertmanager.yml, and route alerts to <code>deckhand</code>{" "}
+          with <code>group_by: ["..."]</code>, so that a storm is not one body too large to take:
         </p>
         <Paste>{`- name: deckhand\n  webhook_configs:\n    - url: ${url}\n      http_config:\n        authorization:\n          credentials: ${JSON.stringify(token)}`}</Paste>
       </details>
