@@ -74,7 +74,11 @@ test("a running container gives its use and its last probe, without its secrets"
     timeoutMs: 30_000,
     retries: 3,
   });
-  const { value: stats } = await edge.ask("docker_stats", { container: name });
+  // On a busy machine the CLI gives up on a sample, and prints dashes.
+  const stats = await eventually(async () => {
+    const { value } = await edge.ask("docker_stats", { container: name });
+    return value?.memoryLimitBytes && value;
+  });
   expect(stats.memoryLimitBytes).toBe(64 * 1024 * 1024);
   expect(stats.memoryBytes).toBeGreaterThan(0);
   expect(stats.pids).toBeGreaterThan(0);
