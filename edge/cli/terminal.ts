@@ -1,7 +1,4 @@
-/** Text from a server or a container, without the characters that could steer a terminal. */
-export function printable(text: string): string {
-  return text.replaceAll(/(?![\n\t])[\p{Cc}\p{Bidi_Control}]/gu, "");
-}
+import { printable } from "../src/wording.ts";
 
 export function oneLine(text: string): string {
   return printable(text).replaceAll(/\s+/g, " ").trim();

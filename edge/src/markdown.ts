@@ -1,4 +1,5 @@
 import MarkdownIt from "markdown-it";
+import { printable } from "./wording.ts";
 
 const MOST_LINK_CHARACTERS = 500_000;
 
@@ -8,11 +9,14 @@ const untrusted = new MarkdownIt().disable(["image", "link", "autolink"]);
 
 export function renderMarkdown(markdown: string): string {
   // One long reference that is used again and again would make a page larger than the object's memory.
-  const tokens = ours.parse(markdown, {}).flatMap(({ children }) => children ?? []);
-  const linked = tokens
+  const blocks = ours.parse(markdown, {});
+  const linked = blocks
+    .flatMap(({ children }) => children ?? [])
     .flatMap(({ attrs }) => attrs ?? [])
     .reduce((sum, [, value]) => sum + String(value).length, 0);
-  return (linked > MOST_LINK_CHARACTERS ? untrusted : ours).render(markdown);
+  return linked > MOST_LINK_CHARACTERS
+    ? renderUntrusted(markdown)
+    : ours.renderer.render(blocks, ours.options, {});
 }
 
 /** For text that a log line could have steered: it gets no links. */
@@ -22,13 +26,13 @@ export function renderUntrusted(markdown: string): string {
 
 /** Text that stays text inside Markdown. */
 export function asProse(text: string): string {
-  return printable(text)
+  return withoutControls(text)
     .replaceAll(/\s+/g, " ")
     .replaceAll(/[\\`*[\]<>&~|]|(?<![a-z\d])_|_(?![a-z\d])|^[#+-]/gi, "\\$&");
 }
 
 export function asCode(given: string): string {
-  const text = printable(given);
+  const text = withoutControls(given);
   const longestRun = longestTicks(text);
   const fence = "`".repeat(longestRun + 1);
   const padding = longestRun > 0 ? " " : "";
@@ -36,14 +40,14 @@ export function asCode(given: string): string {
 }
 
 export function asCodeBlock(given: string): string {
-  const text = printable(given);
+  const text = withoutControls(given);
   const fence = "`".repeat(Math.max(3, longestTicks(text) + 1));
   return `${fence}text\n${text.trimEnd()}\n${fence}`;
 }
 
-/** Markdown is also read in terminals and editors. */
-function printable(text: string): string {
-  return text.replaceAll(/(?!\s)[\p{Cc}\p{Bidi_Control}]/gu, "");
+/** Markdown is also read in terminals and editors. Each kind of white space stays, to part the words. */
+function withoutControls(text: string): string {
+  return text.replaceAll(/\S+/g, printable);
 }
 
 function longestTicks(text: string): number {

@@ -49,3 +49,8 @@ export function uncoloured(text: string): string {
 export function isoTime(epochMs: number): string {
   return new Date(epochMs).toISOString();
 }
+
+/** Text from a server or a container, without the characters that could steer a terminal or reorder a line. */
+export function printable(text: string): string {
+  return text.replaceAll(/(?![\n\t])[\p{Cc}\p{Bidi_Control}]/gu, "");
+}

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { parseJson } from "../../src/parse-json.ts";
 
 const DEADLINE_MS = 30_000;
 const DOWNLOAD_DEADLINE_MS = 3_600_000;
@@ -57,14 +58,6 @@ export class ApiClient {
 
   #unreachable(error: unknown): never {
     throw new Error(`Deckhand does not answer at ${this.url} (${networkReason(error)}).`, { cause: error });
-  }
-}
-
-export function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
   }
 }
 

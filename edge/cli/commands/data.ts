@@ -3,14 +3,13 @@ import { createReadStream, existsSync } from "node:fs";
 import { open, rename, rm } from "node:fs/promises";
 import { Command } from "commander";
 import * as z from "zod";
+import { imported } from "../../src/data/imported.ts";
 import { connect } from "../client/connect.ts";
 import { oneLine, say, sayJson, warn } from "../terminal.ts";
 
 /** With every character escaped, a piece still fits a request. */
 const PIECE_BYTES = 160_000;
 const TELL_EVERY_PIECES = 100;
-
-const imported = z.object({ rows: z.number(), admitted: z.array(z.string()) });
 
 interface Options {
   json?: boolean;

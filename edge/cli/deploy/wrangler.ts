@@ -4,7 +4,7 @@ import { dirname, join } from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import { type Options, execa } from "execa";
 import * as z from "zod";
-import { parseJson } from "../client/api-client.ts";
+import { parseJson } from "../../src/parse-json.ts";
 import { writeRecord } from "../local/data-folder.ts";
 import { warn } from "../terminal.ts";
 import { workerConfig } from "../worker-config.ts";

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import type * as z from "zod";
-import { parseJson } from "../client/api-client.ts";
+import { parseJson } from "../../src/parse-json.ts";
 
 const ENTRIES = {
   agentConfig: "agent.toml",

@@ -1,6 +1,6 @@
 import { appendFileSync, renameSync, statSync } from "node:fs";
 import * as z from "zod";
-import { parseJson } from "../client/api-client.ts";
+import { parseJson } from "../../src/parse-json.ts";
 import { oneLine, warn } from "../terminal.ts";
 
 const MAX_BYTES = 5 * 1024 * 1024;

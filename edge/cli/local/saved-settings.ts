@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import * as z from "zod";
 import { VARIABLE_NAMES } from "../../src/settings.ts";
-import { parseJson } from "../client/api-client.ts";
+import { parseJson } from "../../src/parse-json.ts";
 import type { DataFolder } from "./data-folder.ts";
 
 const savedSettings = z.record(z.string(), z.union([z.string(), z.number().transform(String)]));

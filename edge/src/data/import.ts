@@ -2,8 +2,10 @@ import * as z from "zod";
 import { Refusal } from "../api/refusal.ts";
 import { FLEET_MIGRATIONS } from "../objects/fleet-migrations.ts";
 import type { Services } from "../objects/services.ts";
+import { parseJson } from "../parse-json.ts";
 import type { Database } from "../storage/database.ts";
 import { migrate } from "../storage/migrate.ts";
+import type { Imported } from "./imported.ts";
 import { cancelStaleTasks, newlyAdmitted, recollect } from "./restore.ts";
 import { Seal } from "./seal.ts";
 import { dataTables } from "./tables.ts";
@@ -17,12 +19,6 @@ const entry = z.union([
   z.object({ table: z.string(), columns: z.array(z.string()) }),
   z.object({ rows: z.int(), sha256: z.string() }),
 ]);
-
-export const imported = z.object({
-  rows: z.int(),
-  admitted: z.array(z.string()).meta({ description: "The tokens and hosts that were not let in before." }),
-});
-type Imported = z.infer<typeof imported>;
 
 /** An export is larger than a request may be, so it is kept in pieces until it is whole. */
 export function keepPiece(db: Database, upload: string, number: number, text: string): void {
@@ -79,7 +75,7 @@ function holdsWork(db: Database): boolean {
 /** The tables are made as they were in the export's format, filled, and then migrated like any stored data. */
 function replaceAll(db: Database, lines: Generator<[number, string], undefined>): number {
   const seal = new Seal();
-  const format = header.safeParse(parsed(seal.add(lines.next().value?.[1] ?? ""))).data?.format;
+  const format = header.safeParse(parseJson(seal.add(lines.next().value?.[1] ?? ""))).data?.format;
   if (format === undefined) throw unusable("it does not begin as an export of Deckhand does");
   if (!FLEET_MIGRATIONS.some(({ number }) => number === format))
     throw unusable(`it has format ${format}, from a newer Deckhand. Upgrade this one first`);
@@ -94,7 +90,7 @@ function replaceAll(db: Database, lines: Generator<[number, string], undefined>)
   let insert: string | undefined;
   let rows = 0;
   for (const [number, line] of lines) {
-    const read = entry.safeParse(parsed(line)).data;
+    const read = entry.safeParse(parseJson(line)).data;
     if (read && "rows" in read) {
       if (read.rows !== rows || !lines.next().done) throw unusable("lines were lost from it, or added to it");
       if (read.sha256 !== seal.close()) throw unusable("it has changed since it was exported");
@@ -142,14 +138,6 @@ function* linesOf(db: Database, upload: string): Generator<[number, string], und
       if (text.trim()) yield [lineNumber, text.trim()];
     }
     if (!piece) return;
-  }
-}
-
-function parsed(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
   }
 }
 

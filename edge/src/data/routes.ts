@@ -5,7 +5,8 @@ import { json, jsonBody, newRouter, refusals } from "../api/router.ts";
 import { did } from "../audit/audited.ts";
 import { needs } from "../auth/tokens.ts";
 import { exportText } from "./export.ts";
-import { importUpload, imported, keepPiece } from "./import.ts";
+import { importUpload, keepPiece } from "./import.ts";
+import { imported } from "./imported.ts";
 
 const upload = z
   .string()

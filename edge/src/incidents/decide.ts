@@ -1,7 +1,7 @@
 import type { Action } from "@deckhand/shared/actions";
 import { Refusal } from "../api/refusal.ts";
 import type { Services } from "../objects/services.ts";
-import { type Incident, type Place, isAtRest, placedAt } from "./incident.ts";
+import { type Incident, type Place, isAtRest, isUnderWay, placedAt } from "./incident.ts";
 import { followersOf, leadOf } from "./links.ts";
 import { type Proposal, commandsOf } from "./proposal.ts";
 import { orderStep, pendingStep } from "./restart-steps.ts";
@@ -65,7 +65,7 @@ export function reject(services: Services, id: string, by: string, decision: Dec
 export function investigateAgain(services: Services, id: string, by: string, place?: Partial<Place>): void {
   const incident = findAtRest(services, id);
   const lead = leadOf(services, incident);
-  if (lead && ["executing", "verifying"].includes(lead.status))
+  if (lead && isUnderWay(lead.status))
     throw new Refusal(409, "not_now", `The plan for ${lead.container} is under way, so nothing was done.`);
   const chosen = place && findChoice(incident, place);
   services.db.transaction(() => {

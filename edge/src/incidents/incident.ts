@@ -131,6 +131,11 @@ export function isAtRest(status: Status): boolean {
   return ["awaiting_approval", "watching", "rejected", "failed"].includes(status);
 }
 
+/** What was approved is running, or being checked. */
+export function isUnderWay(status: Status): boolean {
+  return status === "executing" || status === "verifying";
+}
+
 /** Where to ask about the container, once that is known. */
 export function placeOf({ host, search }: Incident): Place | undefined {
   const container = search.target?.name ?? search.target?.id;

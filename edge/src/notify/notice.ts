@@ -1,6 +1,6 @@
 import { type Severity, worseSeverity } from "../alerts/alert.ts";
 import { newId } from "../storage/ids.ts";
-import { shorten } from "../wording.ts";
+import { printable, shorten } from "../wording.ts";
 
 // With the link, these fit Telegram's 4,096 characters.
 const TITLE_LENGTH = 250;
@@ -74,8 +74,8 @@ export function toMessage(notice: Notice): Message {
     at: Date.now(),
     severity: notice.severity ?? "warning",
     event: notice.event ?? "notice",
-    title: shorten(printable(notice.title).replaceAll(/\s+/g, " "), TITLE_LENGTH),
-    text: shorten(printable(notice.text), TEXT_LENGTH),
+    title: shorten(printable(notice.title).toWellFormed().replaceAll(/\s+/g, " "), TITLE_LENGTH),
+    text: shorten(printable(notice.text).toWellFormed(), TEXT_LENGTH),
   };
 }
 
@@ -86,8 +86,4 @@ export function reaches(severity: Severity, { leastSeverity }: Channel): boolean
 /** Both Telegram's HTML and Slack's text give a meaning to these three, and to no others. */
 export function escaped(text: string): string {
   return text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
-}
-
-function printable(text: string): string {
-  return text.replaceAll(/(?![\n\t])[\p{Cc}\p{Bidi_Control}]/gu, "").toWellFormed();
 }

@@ -1,5 +1,6 @@
 import { expect, test, vi } from "vitest";
-import { oneLine, printable, sayJson } from "../../../edge/cli/terminal.ts";
+import { oneLine, sayJson } from "../../../edge/cli/terminal.ts";
+import { printable } from "../../../edge/src/wording.ts";
 
 const STEERING = "a\u001b[2Jb\u009b1mc\rd\u0007\u202ee";
 

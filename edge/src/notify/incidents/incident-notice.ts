@@ -1,5 +1,5 @@
 import type { RestartAdvice } from "../../diagnosis/diagnosis.ts";
-import { type Incident, type Status, isOpen } from "../../incidents/incident.ts";
+import { type Incident, type Status, isOpen, isUnderWay } from "../../incidents/incident.ts";
 import { type Proposal, commandsOf } from "../../incidents/proposal.ts";
 import { listed, shorten } from "../../wording.ts";
 import { type Button, type Notice, TEXT_LENGTH } from "../notice.ts";
@@ -86,9 +86,8 @@ function about({ id, severity, host, container }: Incident): Omit<IncidentNotice
 function progress({ status, reason, proposal }: Incident): Line[] {
   const decision = status === "investigating" ? null : proposal?.decision;
   if (!proposal || !decision || decision.action === "reject") return [reason];
-  const isUnderWay = status === "executing" || status === "verifying";
   return [
-    isUnderWay ? "Deckhand is running it, and will say how it went." : reason,
+    isUnderWay(status) ? "Deckhand is running it, and will say how it went." : reason,
     `Approved by ${decision.by}: ${commandsOf(proposal, decision.action).join(", then ")}`,
   ];
 }
